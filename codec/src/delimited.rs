@@ -1,0 +1,60 @@
+//! Streams in which each message follows its length, as C++ `SerializeDelimitedToOstream` writes.
+//!
+//! `Encoded::write_delimited_to` writes one, and [`split`] reads one:
+//!
+//! ```
+//! use xlawire_codec::delimited::{Split, split};
+//! # xlawire_codec::message! { pub struct Ping = "acme.Ping" { 1 id: int32, } }
+//!
+//! let mut received: &[u8] = b"\x02\x08\x07\x02\x08\x09\x02\x08";
+//! let mut ids = Vec::new();
+//! while let Split::Complete { message, rest } = split(received)? {
+//!     ids.push(Ping::parse(message)?.id());
+//!     received = rest;
+//! }
+//! assert_eq!(ids, [7, 9]);
+//! assert_eq!(split(received)?, Split::Incomplete { needed: 1 });
+//! # Ok::<(), xlawire_codec::Error>(())
+//! ```
+
+use crate::wire::{Reader, Span};
+use crate::{Error, ErrorKind, MAX_LEN};
+
+/// What the start of a stream holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Split<'a> {
+    /// All bytes of the next message have arrived.
+    Complete {
+        /// The message, not yet parsed.
+        message: &'a [u8],
+        /// What follows it.
+        rest: &'a [u8],
+    },
+    /// The stream is well formed so far, but the next message is not all there.
+    Incomplete {
+        /// How many more bytes it takes, at least.
+        needed: usize,
+    },
+}
+
+/// Splits the next message off the start of a stream, in constant time.
+///
+/// # Errors
+///
+/// If the length is malformed or over [`MAX_LEN`], so that no further bytes could help.
+pub fn split(stream: &[u8]) -> Result<Split<'_>, Error> {
+    let mut reader = Reader::new(stream, Span::new(0, stream.len().min(MAX_LEN)));
+    let len = match reader.length() {
+        Ok(len) if len <= MAX_LEN as u64 => len as usize,
+        Ok(_) => return Err(Error::new(ErrorKind::TooLarge, 0)),
+        Err(error) if error.kind() == ErrorKind::Truncated => {
+            return Ok(Split::Incomplete { needed: 1 });
+        }
+        Err(error) => return Err(error),
+    };
+    let arrived = &stream[reader.pos()..];
+    Ok(match arrived.split_at_checked(len) {
+        Some((message, rest)) => Split::Complete { message, rest },
+        None => Split::Incomplete { needed: len - arrived.len() },
+    })
+}

@@ -1,0 +1,120 @@
+//! The descriptor, the accessor and the setters of one field. `__field_type!` calls each.
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __descriptor {
+    ([$number:literal $name:ident] [map $key:ty] $class:ident, $kind:ty, $value:ty) => {
+        $crate::reflect::FieldDescriptor::map::<$key, $kind>($number, stringify!($name))
+    };
+    ([$number:literal $name:ident] $label:ident $class:ident, $kind:ty, $value:ty) => {
+        $crate::reflect::FieldDescriptor::$label::<$kind>($number, stringify!($name))
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __accessor {
+    (@ [[$($meta:tt)*] $number:literal $name:ident [$($former:ident)?]] $read:ident $kinds:tt -> $output:ty) => {
+        $($meta)*
+        #[doc = concat!("\n\nField ", $number, ".")]
+        #[inline(always)]
+        pub fn $name(&self) -> $output {
+            $crate::__call!(self.0, $read $number $kinds)
+        }
+        $(
+            #[doc = concat!("The earlier name of [`Self::", stringify!($name), "`].")]
+            #[inline(always)]
+            pub fn $former(&self) -> $output {
+                self.$name()
+            }
+        )?
+    };
+    ($field:tt implicit message, $kind:ty, $value:ty) => {
+        $crate::__accessor! { $field optional message, $kind, $value }
+    };
+    ($field:tt implicit $class:ident, $kind:ty, $value:ty) => {
+        $crate::__accessor! { @ $field get [$kind] -> $value }
+    };
+    ($field:tt optional $class:ident, $kind:ty, $value:ty) => {
+        $crate::__accessor! { @ $field optional [$kind] -> ::core::option::Option<$value> }
+    };
+    ($field:tt [map $key:ty] $class:ident, $kind:ty, $value:ty) => {
+        $crate::__accessor! { @ $field map [$key, $kind] -> $crate::Map<'a, $key, $kind> }
+    };
+    ($field:tt $repeated:ident $class:ident, $kind:ty, $value:ty) => {
+        $crate::__accessor! { @ $field repeated [$kind] -> $crate::Repeated<'a, $kind> }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __call {
+    ($raw:expr, $method:ident $number:literal [$($kind:ty),*] $($argument:expr)?) => {
+        $raw.$method::<$number, $($kind),*>($($argument)?)
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __setters {
+    (@ [$number:literal $name:ident [$($former:ident)?]] $set:ident $kinds:tt $input:ty $(, $open:ident -> $editor:ty)?) => {
+        $crate::__private::paste! {
+            #[doc = concat!("Replaces field ", $number, ".")]
+            #[inline(always)]
+            pub fn $name(&mut self, value: $input) -> &mut Self {
+                $crate::__call!(self.0, $set $number $kinds value);
+                self
+            }
+
+            #[doc = concat!("Removes field ", $number, ".")]
+            #[inline]
+            pub fn [<clear_ $name>](&mut self) -> &mut Self {
+                self.0.clear::<$number>();
+                self
+            }
+            $(
+                #[doc = concat!("Opens field ", $number, ", to change part of it.")]
+                #[inline(always)]
+                pub fn [<$name _mut>](&mut self) -> $editor {
+                    $crate::__call!(self.0, $open $number $kinds)
+                }
+            )?
+        }
+        $(
+            #[doc = concat!("The earlier name of [`Self::", stringify!($name), "`].")]
+            #[inline]
+            pub fn $former(&mut self, value: $input) -> &mut Self {
+                self.$name(value)
+            }
+        )?
+    };
+    (@singular $field:tt scalar, $kind:ty, $value:ty) => {
+        $crate::__setters! { @ $field set [$kind] $value }
+    };
+    (@singular $field:tt string, $kind:ty, $value:ty) => {
+        $crate::__setters! { @ $field set [$kind] &str }
+    };
+    (@singular $field:tt bytes, $kind:ty, $value:ty) => {
+        $crate::__setters! { @ $field set [$kind] impl $crate::Input<$kind> }
+    };
+    (@singular $field:tt message, $kind:ty, $value:ty) => {
+        $crate::__setters! {
+            @ $field set [$kind] impl $crate::Input<$kind>, open -> <$kind as $crate::Message>::Editor<'_>
+        }
+    };
+    ($field:tt implicit $($rest:tt)*) => { $crate::__setters! { @singular $field $($rest)* } };
+    ($field:tt optional $($rest:tt)*) => { $crate::__setters! { @singular $field $($rest)* } };
+    ($field:tt [map $key:ty] $class:ident, $kind:ty, $value:ty) => {
+        $crate::__setters! {
+            @ $field set_map [$key, $kind]
+            impl ::core::iter::IntoIterator<Item = (impl $crate::Input<$key>, impl $crate::Input<$kind>)>,
+            map -> $crate::MapEditor<'_, $key, $kind>
+        }
+    };
+    ($field:tt $repeated:ident $class:ident, $kind:ty, $value:ty) => {
+        $crate::__setters! {
+            @ $field set_repeated [$kind] impl ::core::iter::IntoIterator<Item: $crate::Input<$kind>>,
+            repeated -> $crate::RepeatedEditor<'_, $kind>
+        }
+    };
+}

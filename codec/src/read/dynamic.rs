@@ -1,0 +1,290 @@
+//! Views of a message whose type is only known at run time.
+
+use core::any::TypeId;
+
+use super::elements::{Elements, Run};
+use super::order::{Entries, WireOrder};
+use super::scan::any_order;
+use super::slots::{Slot, SlotsMut, Storage};
+use super::view::{RawView, Source};
+use super::{Key, Kind, UnknownFields, diagnose};
+use crate::reflect::{FieldDescriptor, MessageDescriptor, Value};
+use crate::schema::{Label, Message, Type, View};
+use crate::wire::Span;
+use crate::{Error, ErrorKind, MAX_DEPTH, MAX_LEN};
+
+/// A validated message together with its descriptor.
+///
+/// Unlike a typed view it holds no index, so each call reads the message's own records again.
+#[derive(Clone, Copy)]
+pub struct Dynamic<'a> {
+    descriptor: &'static MessageDescriptor,
+    /// Valid by the descriptor's table, which every `unsafe` block below relies on.
+    source: Source<'a>,
+}
+
+/// The type of [`with_slots`].
+pub(crate) type WithSlots = fn(&mut dyn FnMut(SlotsMut<'_>));
+
+/// Lends empty slots of the right size to a caller that does not know the type.
+pub(crate) fn with_slots<S: Storage>(visit: &mut dyn FnMut(SlotsMut<'_>)) {
+    visit({ S::EMPTY }.as_mut());
+}
+
+impl<'a> Dynamic<'a> {
+    /// Validates `bytes` as the described message.
+    ///
+    /// # Errors
+    ///
+    /// The first fault in the input, as a typed `parse` gives it.
+    pub fn parse(descriptor: &'static MessageDescriptor, bytes: &'a [u8]) -> Result<Self, Error> {
+        if bytes.len() > MAX_LEN {
+            return Err(Error::new(ErrorKind::TooLarge, 0));
+        }
+        let table = descriptor.table();
+        // SAFETY: the span is the buffer, which is within the limit.
+        if !unsafe { any_order::<true, ()>(bytes, 0, bytes.len(), MAX_DEPTH, table, ()) } {
+            return Err(diagnose::first_fault(bytes, table));
+        }
+        let source = Source::whole(bytes, Span::new(0, bytes.len()));
+        Ok(Self { descriptor, source })
+    }
+
+    /// The described message with no field set.
+    pub const fn empty(descriptor: &'static MessageDescriptor) -> Self {
+        let source = Source::EMPTY;
+        Self { descriptor, source }
+    }
+
+    /// The message of any view.
+    pub fn of<V: View<'a>>(view: V) -> Self {
+        let descriptor = MessageDescriptor::of::<V::Message>();
+        let source = view.checked().source();
+        Self { descriptor, source }
+    }
+
+    /// The typed view, if the message is an `M`.
+    pub fn downcast<M: Message>(self) -> Option<M::View<'a>> {
+        let is_same = self.descriptor.type_id() == TypeId::of::<M>();
+        // SAFETY: the descriptor, and so the table that validated the source, is that of `M`.
+        is_same.then(|| M::view(unsafe { RawView::index(self.source) }))
+    }
+
+    /// The type of the message.
+    pub const fn descriptor(self) -> &'static MessageDescriptor {
+        self.descriptor
+    }
+
+    pub(crate) const fn source(self) -> Source<'a> {
+        self.source
+    }
+
+    /// The message's bytes, unless the input gave it in several parts that merge.
+    pub fn as_bytes(self) -> Option<&'a [u8]> {
+        self.source.as_bytes()
+    }
+
+    /// The records that belong to no declared field.
+    pub fn unknown_fields(self) -> UnknownFields<'a> {
+        UnknownFields::new(self.source.records(), self.descriptor.table())
+    }
+
+    /// The value of the field with this name, if there is one and it is set.
+    pub fn get(self, name: &str) -> Option<Value<'a>> {
+        let field = self.descriptor.field(name)?;
+        self.with_fields(|fields| fields.get(field))
+    }
+
+    /// Indexes the message on the stack, and lends the result to `visit`.
+    #[inline]
+    pub fn with_fields<R>(self, visit: impl FnOnce(Fields<'_, 'a>) -> R) -> R {
+        let (mut visit, mut result) = (Some(visit), None);
+        (self.descriptor.with_slots)(&mut |mut slots| {
+            // SAFETY: the descriptor's table and slots are of one type, the source's.
+            unsafe { self.source.index_by_table(self.descriptor.table(), &mut slots) };
+            let (values, cases) = (&*slots.values, &*slots.cases);
+            let fields = Fields { message: self, values, cases };
+            result = visit.take().map(|visit| visit(fields));
+        });
+        result.expect("`with_slots` calls back once")
+    }
+}
+
+/// # Safety
+///
+/// `slot` must be absent, or that of `field`, if singular, or of one of its elements, in `parent`.
+#[inline]
+unsafe fn read<'a>(field: &'static FieldDescriptor, parent: Source<'a>, slot: Slot) -> Value<'a> {
+    if let Some(descriptor) = field.message() {
+        let source = parent.child(slot);
+        return Value::Message(Dynamic { descriptor, source });
+    }
+    // SAFETY: the same contract, and the kinds are the field's.
+    unsafe {
+        match field.ty() {
+            Type::String => Value::String(<&str as Kind>::read(parent, slot)),
+            Type::Bytes => Value::Bytes(<&[u8] as Kind>::read(parent, slot)),
+            _ => Value::number(field, slot.0),
+        }
+    }
+}
+
+/// The fields of a [`Dynamic`], indexed so that each is found in constant time.
+#[derive(Clone, Copy, Debug)]
+pub struct Fields<'s, 'a> {
+    message: Dynamic<'a>,
+    values: &'s [Slot],
+    cases: &'s [u8],
+}
+
+impl<'s, 'a> Fields<'s, 'a> {
+    /// The fields that are set, by ascending number: those that canonical form would write.
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = (&'static FieldDescriptor, Value<'a>)> + use<'s, 'a> {
+        let fields = self.message.descriptor.fields().iter().zip(self.values).zip(self.cases);
+        let occurred = fields.filter(move |((field, slot), case)| {
+            // Tested first, to pass over most fields of a wide message without looking at them.
+            **slot != Slot::ABSENT || **case != 0 || field.field.case > 1
+        });
+        occurred.filter_map(move |((field, _), _)| Some((field, self.if_set(field)?)))
+    }
+
+    /// The value of `field`, if it is a field of this message and is set.
+    pub fn get(self, field: &FieldDescriptor) -> Option<Value<'a>> {
+        self.if_set(self.message.descriptor.own(field)?)
+    }
+
+    /// The value of `field`, or its default. `None` only if it is a field of another message.
+    pub fn get_or_default(self, field: &FieldDescriptor) -> Option<Value<'a>> {
+        let field = self.message.descriptor.own(field)?;
+        Some(self.value(field, self.slot(field).unwrap_or(Slot::ABSENT)))
+    }
+
+    /// The slot of a field of this message, if it occurred and no other member replaced it.
+    #[inline]
+    fn slot(self, field: &FieldDescriptor) -> Option<Slot> {
+        let is_live = self.cases[usize::from(field.field.group)] == field.field.case;
+        is_live.then(|| self.values[usize::from(field.field.index)])
+    }
+
+    #[inline]
+    fn if_set(self, field: &'static FieldDescriptor) -> Option<Value<'a>> {
+        let value = self.value(field, self.slot(field)?);
+        (field.label() == Label::Optional || !value.is_default()).then_some(value)
+    }
+
+    /// The value of a field of this message, given its slot or an absent one.
+    #[inline]
+    fn value(self, field: &'static FieldDescriptor, slot: Slot) -> Value<'a> {
+        let parent = self.message.source;
+        match field.label() {
+            // SAFETY: this private method is given only such pairs.
+            Label::Implicit | Label::Optional => unsafe { read(field, parent, slot) },
+            Label::Repeated | Label::Packed => Value::List(DynamicList { parent, slot, field }),
+            Label::Map => Value::Map(DynamicMap(DynamicList { parent, slot, field })),
+        }
+    }
+}
+
+/// The elements of a repeated field of a [`Dynamic`]. Costs are those of
+/// [`Repeated`](crate::Repeated).
+#[derive(Clone, Copy)]
+pub struct DynamicList<'a> {
+    parent: Source<'a>,
+    slot: Slot,
+    field: &'static FieldDescriptor,
+}
+
+impl<'a> DynamicList<'a> {
+    /// The field that holds the elements.
+    pub const fn field(self) -> &'static FieldDescriptor {
+        self.field
+    }
+
+    /// The elements in order.
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = Value<'a>> + use<'a> {
+        let mut elements = self.run().elements();
+        core::iter::from_fn(move || self.next(&mut elements))
+    }
+
+    /// Counts the elements.
+    pub fn len(self) -> usize {
+        // SAFETY: this is the wire type of the field's elements.
+        unsafe { self.run().elements().count(self.field.ty().wire_type()) }
+    }
+
+    /// Whether there is no element.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.run().elements().stretch().is_none()
+    }
+
+    /// The element at `index`.
+    pub fn get(self, index: usize) -> Option<Value<'a>> {
+        let mut elements = self.run().elements();
+        // SAFETY: this is the wire type of the field's elements.
+        unsafe { elements.skip(index, self.field.ty().wire_type())? };
+        self.next(&mut elements)
+    }
+
+    #[inline(always)]
+    fn run(self) -> Run<'a> {
+        Run::new(self.parent, self.slot, &self.field.field)
+    }
+
+    /// The next element of a walk over `self.run()`.
+    #[inline]
+    fn next(self, elements: &mut Elements<'a>) -> Option<Value<'a>> {
+        // SAFETY: the elements are the field's, in `parent`.
+        unsafe { Some(read(self.field, self.parent, elements.next(self.field.ty().wire_type())?)) }
+    }
+}
+
+/// The entries of a map field of a [`Dynamic`]. Costs are those of [`Map`](crate::Map).
+#[derive(Clone, Copy)]
+pub struct DynamicMap<'a>(DynamicList<'a>);
+
+impl<'a> DynamicMap<'a> {
+    /// The field that holds the entries.
+    pub const fn field(self) -> &'static FieldDescriptor {
+        self.0.field
+    }
+
+    /// The pairs by ascending key, each key once.
+    pub fn iter(self) -> impl Iterator<Item = (Value<'a>, Value<'a>)> + use<'a> {
+        self.entries().filter_map(move |entry| self.pair(entry))
+    }
+
+    /// The value under `key`.
+    pub fn get(self, key: Value<'_>) -> Option<Value<'a>> {
+        let pairs = WireOrder::new(self.0.run()).filter_map(|entry| self.pair(entry));
+        pairs.filter(|(own, _)| *own == key).last().map(|(_, value)| value)
+    }
+
+    /// Counts the distinct keys.
+    pub fn len(self) -> usize {
+        self.entries().count()
+    }
+
+    /// Whether there is no entry.
+    pub fn is_empty(self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn entries(self) -> Entries<'a> {
+        let (buf, key_type) = (self.0.parent.buf, Key::type_in(&self.0.field.field));
+        Entries::new(self.0.run(), |entry| Key::of_entry(key_type, buf, entry))
+    }
+
+    /// The pair at a span that a walk over this map has given.
+    fn pair(self, entry: Span) -> Option<(Value<'a>, Value<'a>)> {
+        let (descriptor, (key, value)) = (self.0.field.message()?, self.0.field.map_fields()?);
+        let source = Source::whole(self.0.parent.buf, entry);
+        Dynamic { descriptor, source }.with_fields(|fields| {
+            let [key, value] = [key, value]
+                .map(|field| fields.value(field, fields.slot(field).unwrap_or(Slot::ABSENT)));
+            Some((key, value))
+        })
+    }
+}

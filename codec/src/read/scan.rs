@@ -1,0 +1,244 @@
+//! The one pass over a message's records. It validates, or fills slots, or does both.
+//!
+//! Writers put fields in ascending order, so [`in_order`] expects each field in turn, in straight
+//! code. Whatever it leaves goes to [`any_order`], a loop over the table. Both take the same
+//! [`step`] for a field. A scan says only whether the message is valid; `diagnose` says why not.
+//!
+//! # Safety
+//!
+//! Every `unsafe fn` here needs what [`Cursor`] assumes, and slots that are of the same message as
+//! the table or the field.
+
+use super::cursor::Cursor;
+use super::slots::{Sink, Slot, Storage};
+use crate::schema::{Field, Label, Message, Op, Table, Tables, table};
+use crate::wire::{Reader, Span, WireType};
+use crate::{MAX_DEPTH, varint};
+
+/// The most fields for which straight code beats the table loop.
+const MAX_IN_ORDER: usize = 32;
+
+/// The most fields for which a scan is inlined, so that its slots can live in registers.
+pub(super) const MAX_INLINED: usize = 5;
+
+/// The type of [`check`].
+pub(crate) type Check = unsafe fn(buf: &[u8], message: Span, depth: usize) -> bool;
+
+/// Whether the span is a valid `M`, below which at most `depth` levels open.
+pub(crate) unsafe fn check<M: Message>(buf: &[u8], message: Span, depth: usize) -> bool {
+    let mut cursor = Cursor::<true>::new(buf, message);
+    // SAFETY: the same contract.
+    unsafe {
+        in_order::<M, true>(&mut cursor, &mut (), depth);
+        cursor.pos == cursor.end
+            || any_order::<true, ()>(buf, cursor.pos, cursor.end, depth, table::<M>(), ())
+    }
+}
+
+/// Fills empty slots from the span, and with `CHECK` says whether it is a valid outermost `M`.
+#[inline(always)]
+pub(super) unsafe fn index<M: Message, const CHECK: bool>(
+    buf: &[u8],
+    message: Span,
+    slots: &mut M::Slots,
+) -> bool {
+    let mut cursor = Cursor::<CHECK>::new(buf, message);
+    // SAFETY: the same contract.
+    unsafe { in_order::<M, CHECK>(&mut cursor, &mut slots.as_mut(), MAX_DEPTH) };
+    let (pos, end) = (cursor.pos, cursor.end);
+    // SAFETY: the same contract.
+    let rest = |slots: &mut M::Slots| unsafe {
+        any_order::<CHECK, _>(buf, pos, end, MAX_DEPTH, table::<M>(), slots.as_mut())
+    };
+    if pos == end {
+        true
+    } else if const { M::Slots::LEN <= MAX_INLINED } {
+        // Only the copy has its address taken.
+        let mut copy = *slots;
+        let valid = rest(&mut copy);
+        *slots = copy;
+        valid
+    } else {
+        rest(slots)
+    }
+}
+
+/// Takes records for as long as they come by ascending number, each in its usual form.
+#[inline(always)]
+unsafe fn in_order<M: Message, const CHECK: bool>(
+    cursor: &mut Cursor<'_, CHECK>,
+    slots: &mut impl Sink,
+    depth: usize,
+) -> Option<u32> {
+    if const { M::Slots::LEN > MAX_IN_ORDER } {
+        return None;
+    }
+    // SAFETY: the same contract.
+    let mut next = unsafe { cursor.peek()? };
+    macro_rules! expect_each {
+        ($($index:literal)*) => {$(
+            if const { $index < M::Slots::LEN } {
+                let field = const { &nth::<M>($index) };
+                // SAFETY: the same contract, and `next` is what the cursor last peeked.
+                next = unsafe { expect(cursor, next, field, field.op, slots, depth)? };
+            }
+        )*};
+    }
+    expect_each!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31);
+    Some(next)
+}
+
+/// The field at `index`. Constants in branches that are never taken need some value too.
+const fn nth<M: Message>(index: usize) -> Field {
+    let fields = <M::Slots as Tables<M>>::TABLE.fields;
+    if index < fields.len() { fields[index] } else { Field::PLACEHOLDER }
+}
+
+/// Takes the records of `field` if they come next. Gives the start of the record after them, or
+/// `None` at the end of the message and at a fault, which leaves the cursor past the end.
+#[inline(always)]
+unsafe fn expect<const CHECK: bool>(
+    cursor: &mut Cursor<'_, CHECK>,
+    next: u32,
+    field: &Field,
+    op: Op,
+    slots: &mut impl Sink,
+    depth: usize,
+) -> Option<u32> {
+    let tag = field.scan_tag;
+    let is_next = |next: u32| match field.tag_width() {
+        1 => next & 0xff == tag,
+        2 => next == (tag & 0x7f | 0x80 | (tag >> 7) << 8),
+        _ => false,
+    };
+    if !is_next(next) {
+        return Some(next);
+    }
+    let first = cursor.pos + field.tag_width();
+    let repeats = matches!(op, Op::RepeatedBytes | Op::RepeatedString | Op::RepeatedMessage);
+    loop {
+        cursor.pos += field.tag_width();
+        // SAFETY: the same contract. The cursor stands after a tag of `field`.
+        unsafe {
+            let Some(mut slot) = step(cursor, field, op, &(), depth) else {
+                cursor.pos = varint::MALFORMED;
+                return None;
+            };
+            let next = cursor.peek();
+            if repeats {
+                if next.is_some_and(is_next) {
+                    continue;
+                }
+                slot = Slot::of(Span::new(first, cursor.pos));
+            }
+            slots.store(field, slot, matches!(field.label, Label::Optional));
+            return next;
+        }
+    }
+}
+
+/// Takes all records from `pos` to `end`, and says whether they are valid.
+#[inline(never)]
+pub(super) unsafe fn any_order<const CHECK: bool, S: Sink>(
+    buf: &[u8],
+    pos: usize,
+    end: usize,
+    depth: usize,
+    table: &Table,
+    mut slots: S,
+) -> bool {
+    let mut cursor = Cursor::<CHECK>::new(buf, Span::new(pos, end));
+    // SAFETY: the same contract. Each step follows a tag of its field.
+    unsafe {
+        while let Some(next) = cursor.peek() {
+            let start = cursor.pos;
+            let (tag, width) = match next {
+                _ if next & 0x80 == 0 => (next & 0x7f, 1),
+                ..0x8000 => (next & 0x7f | (next >> 8) << 7, 2),
+                _ => (0, 0),
+            };
+            cursor.pos += width;
+            // Any varint is valid, whichever field it belongs to.
+            if !S::KEEPS_VALUES && tag & 7 == WireType::Varint as u32 && tag != 0 {
+                if cursor.varint().is_none() {
+                    return false;
+                }
+                continue;
+            }
+            let field = match table.guess(tag) {
+                Some(field) => field,
+                None => {
+                    let (field, pos) = unusual(buf, Span::new(start, end), depth, table);
+                    cursor.pos = pos;
+                    match field {
+                        Unusual::Known(field) => field,
+                        Unusual::Unpacked(field) => {
+                            slots.store(field, slots.live(field).scatter(pos), true);
+                            continue;
+                        }
+                        Unusual::Unknown => continue,
+                    }
+                }
+            };
+            let Some(slot) = step(&mut cursor, field, field.op, &slots, depth) else {
+                return false;
+            };
+            slots.store(field, slot, true);
+        }
+    }
+    cursor.pos == end
+}
+
+/// A record that the table did not recognize at a glance.
+enum Unusual {
+    /// Its tag is long or padded. Its value is still to be read.
+    Known(&'static Field),
+    /// It is a single element of repeated numbers.
+    Unpacked(&'static Field),
+    Unknown,
+}
+
+/// Sorts out the first record of `rest`, and gives the offset at which to go on.
+#[inline(never)]
+fn unusual(buf: &[u8], rest: Span, depth: usize, table: &Table) -> (Unusual, usize) {
+    let Ok(record) = Reader::new(buf, rest).record(depth) else {
+        return (Unusual::Unknown, varint::MALFORMED);
+    };
+    match table.find(record.tag) {
+        Some(field) if field.scan_tag == record.tag => (Unusual::Known(field), record.after_tag),
+        Some(field) => (Unusual::Unpacked(field), record.payload.end),
+        None => (Unusual::Unknown, record.payload.end),
+    }
+}
+
+/// Takes the value after a tag of `field`, and gives the slot that the field has now.
+#[inline(always)]
+unsafe fn step<const CHECK: bool>(
+    cursor: &mut Cursor<'_, CHECK>,
+    field: &Field,
+    op: Op,
+    slots: &impl Sink,
+    depth: usize,
+) -> Option<Slot> {
+    let after_tag = cursor.pos;
+    // SAFETY: the same contract. `op` is the field's, so both passes read the value alike.
+    unsafe {
+        let join = |payload| slots.live(field).join(payload);
+        let append =
+            |payload: Span| slots.live(field).append(Span::new(after_tag, payload.end), field);
+        Some(match op {
+            Op::Varint => cursor.value(WireType::Varint)?,
+            Op::Fixed32 => cursor.value(WireType::Fixed32)?,
+            Op::Fixed64 => cursor.value(WireType::Fixed64)?,
+            Op::Bytes => Slot::of(cursor.bytes()?),
+            Op::String => Slot::of(cursor.string()?),
+            Op::Message => join(cursor.message(field, depth)?),
+            Op::PackedVarints => join(cursor.packed_varints()?),
+            Op::Packed32 => join(cursor.packed_fixed(4)?),
+            Op::Packed64 => join(cursor.packed_fixed(8)?),
+            Op::RepeatedBytes => append(cursor.bytes()?),
+            Op::RepeatedString => append(cursor.string()?),
+            Op::RepeatedMessage => append(cursor.message(field, depth)?),
+        })
+    }
+}

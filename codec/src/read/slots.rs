@@ -1,0 +1,174 @@
+//! A view's index: one word for each field, filled by a scan.
+
+use crate::schema::Field;
+use crate::wire::{Span, WireType};
+
+/// What a scan noted of one field. Zero if it never occurred.
+///
+/// | field | slot |
+/// | --- | --- |
+/// | a number | its last value, as the wire has it |
+/// | a string or bytes | the span of its last value |
+/// | a message, or repeated numbers | the span of its payload |
+/// | any other repeated field, or a map | the span of its records, less the first tag |
+///
+/// Where one span cannot describe the field, it runs from the first occurrence to the last, other
+/// records lie in between, and the slot is *scattered*. Offsets take 31 bits, which leaves one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Slot(pub(crate) u64);
+
+impl Slot {
+    pub(crate) const ABSENT: Self = Self(0);
+    const SCATTERED: u64 = 1 << 63;
+
+    #[inline(always)]
+    pub(crate) const fn of(span: Span) -> Self {
+        Self(span.start as u64 | (span.end as u64) << 32)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn is_scattered(self) -> bool {
+        self.0 & Self::SCATTERED != 0
+    }
+
+    /// The span of a slot that is not scattered.
+    #[inline(always)]
+    pub(crate) const fn span(self) -> Span {
+        Span::new(self.0 as u32 as usize, (self.0 >> 32) as usize)
+    }
+
+    /// The span of any slot, from the first occurrence to the last.
+    pub(crate) const fn extent(self) -> Span {
+        Self(self.0 & !Self::SCATTERED).span()
+    }
+
+    /// The slot of an element, in a form that shows the optimizer that it is not scattered.
+    #[inline(always)]
+    pub(crate) const fn whole(self, wire_type: WireType) -> Self {
+        match wire_type {
+            WireType::Delimited => Self(self.0 & !Self::SCATTERED),
+            _ => self,
+        }
+    }
+
+    /// Notes one more payload of a message or of packed numbers.
+    #[inline(always)]
+    pub(crate) const fn join(self, payload: Span) -> Self {
+        match self {
+            Self::ABSENT => Self::of(payload),
+            _ => self.scatter(payload.end),
+        }
+    }
+
+    /// Notes one more record, less its tag, of repeated strings, bytes or messages.
+    #[inline(always)]
+    pub(crate) const fn append(self, record: Span, field: &Field) -> Self {
+        match self {
+            Self::ABSENT => Self::of(record),
+            // The gap has room for the shortest spelling of the tag, and so for nothing else.
+            _ if (self.0 >> 32) + field.tag_width() as u64 == record.start as u64 => {
+                Self::of(Span::new(self.span().start, record.end))
+            }
+            _ => self.scatter(record.end),
+        }
+    }
+
+    /// Notes an occurrence that ends at `end` and has to be searched for.
+    #[inline(always)]
+    pub(crate) const fn scatter(self, end: usize) -> Self {
+        Self(Self::of(Span::new(self.0 as u32 as usize, end)).0 | Self::SCATTERED)
+    }
+}
+
+/// The slots of a message with `N` fields.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Slots<const N: usize> {
+    values: [Slot; N],
+    /// At each [`Field::group`], the [`Field::case`] of the member that came last, or zero.
+    cases: [u8; N],
+}
+
+/// [`Slots`] of any size. Sealed, by being impossible to name.
+pub trait Storage: Copy + Send + Sync + 'static {
+    const LEN: usize;
+    const EMPTY: Self;
+
+    fn parts(&self) -> (&[Slot], &[u8]);
+    fn as_mut(&mut self) -> SlotsMut<'_>;
+}
+
+impl<const N: usize> Storage for Slots<N> {
+    const LEN: usize = N;
+    const EMPTY: Self = Self { values: [Slot::ABSENT; N], cases: [0; N] };
+
+    #[inline(always)]
+    fn parts(&self) -> (&[Slot], &[u8]) {
+        (&self.values, &self.cases)
+    }
+
+    #[inline(always)]
+    fn as_mut(&mut self) -> SlotsMut<'_> {
+        SlotsMut { values: &mut self.values, cases: &mut self.cases }
+    }
+}
+
+/// Borrowed [`Slots`], so that one table loop serves messages of every size.
+#[derive(Debug)]
+pub struct SlotsMut<'s> {
+    pub(super) values: &'s mut [Slot],
+    pub(super) cases: &'s mut [u8],
+}
+
+/// Where a scan puts what it finds. `()` is for a scan that only validates.
+pub(super) trait Sink {
+    const KEEPS_VALUES: bool;
+
+    /// The slot of `field`, as a further occurrence should see it: absent, if another member of its
+    /// oneof has occurred since.
+    ///
+    /// # Safety
+    ///
+    /// Here and in `store`, `field` must be of the message that the slots are sized for.
+    unsafe fn live(&self, field: &Field) -> Slot;
+
+    /// Stores the slot of `field`, and with `select` also makes it the live member of its oneof.
+    unsafe fn store(&mut self, field: &Field, slot: Slot, select: bool);
+}
+
+impl Sink for () {
+    const KEEPS_VALUES: bool = false;
+
+    #[inline(always)]
+    unsafe fn live(&self, _: &Field) -> Slot {
+        Slot::ABSENT
+    }
+
+    #[inline(always)]
+    unsafe fn store(&mut self, _: &Field, _: Slot, _: bool) {}
+}
+
+impl Sink for SlotsMut<'_> {
+    const KEEPS_VALUES: bool = true;
+
+    #[inline(always)]
+    unsafe fn live(&self, field: &Field) -> Slot {
+        let (index, group) = (usize::from(field.index), usize::from(field.group));
+        // SAFETY: `group <= index`, and the caller promises a slot for each field.
+        let (slot, case) =
+            unsafe { (*self.values.get_unchecked(index), *self.cases.get_unchecked(group)) };
+        let replaced = case != field.case && case != 0;
+        if replaced { Slot::ABSENT } else { slot }
+    }
+
+    #[inline(always)]
+    unsafe fn store(&mut self, field: &Field, slot: Slot, select: bool) {
+        // SAFETY: as in `live`.
+        unsafe {
+            *self.values.get_unchecked_mut(usize::from(field.index)) = slot;
+            if select {
+                *self.cases.get_unchecked_mut(usize::from(field.group)) = field.case;
+            }
+        }
+    }
+}

@@ -1,0 +1,290 @@
+//! The view inside every declared message: validated bytes, and their slots.
+
+use core::marker::PhantomData;
+use core::mem::MaybeUninit;
+
+use super::dynamic::Dynamic;
+use super::elements::Run;
+use super::parts::{Parts, Records};
+use super::slots::{Slot, SlotsMut, Storage};
+use super::{Kind, Map, Repeated, UnknownFields, diagnose, scan};
+use crate::kind::{Entry, MapKey};
+use crate::schema::{Field, Invariant, Message, Table, View, field_of, table};
+use crate::wire::Span;
+use crate::{Error, ErrorKind, MAX_DEPTH, MAX_LEN};
+
+/// Where a validated message lies. Whoever holds one knows of which type it is.
+///
+/// A singular message that occurs several times is *split*: its parts merge, and other records lie
+/// between them.
+#[derive(Clone, Copy, Debug)]
+pub struct Source<'a> {
+    /// All that was parsed, so that a load near the end of a message may reach past it.
+    pub(super) buf: &'a [u8],
+    pub(super) slot: Slot,
+    /// The start of the nearest message in one piece that is or encloses this one.
+    pub(super) anchor: usize,
+}
+
+impl<'a> Source<'a> {
+    /// The empty message, which is valid as every type.
+    pub(super) const EMPTY: Self = Self::whole(&[], Span::new(0, 0));
+
+    #[inline(always)]
+    pub(super) const fn whole(buf: &'a [u8], span: Span) -> Self {
+        let (slot, anchor) = (Slot::of(span), span.start);
+        Self { buf, slot, anchor }
+    }
+
+    /// The message in one of this message's slots.
+    #[inline(always)]
+    pub(super) const fn child(self, slot: Slot) -> Self {
+        let anchor = if slot.is_scattered() { self.anchor } else { slot.span().start };
+        Self { slot, anchor, ..self }
+    }
+
+    pub(crate) const fn buf(self) -> &'a [u8] {
+        self.buf
+    }
+
+    /// Where the message lies, unless it is split.
+    #[inline(always)]
+    pub(crate) fn span(self) -> Option<Span> {
+        (!self.slot.is_scattered()).then(|| self.slot.span())
+    }
+
+    /// The message's bytes, unless it is split.
+    #[inline]
+    pub(crate) fn as_bytes(self) -> Option<&'a [u8]> {
+        Some(self.span()?.of(self.buf))
+    }
+
+    /// Calls `visit` with each part. Their bytes, end to end, are the message.
+    #[inline(always)]
+    pub(crate) fn for_each_part(self, mut visit: impl FnMut(Span)) {
+        match self.span() {
+            Some(span) => visit(span),
+            None => Parts::new(self).for_each(visit),
+        }
+    }
+
+    pub(crate) fn records(self) -> Records<'a> {
+        Records::new(self)
+    }
+
+    /// Whether the message, as the type that `field` holds, opens at most `depth` levels.
+    #[cfg(feature = "alloc")]
+    #[inline]
+    pub(crate) fn nests_within(self, field: &Field, depth: usize) -> bool {
+        let mut fits = true;
+        self.for_each_part(|part| {
+            // Each level takes two bytes at least.
+            if let Some(child) = field.child.filter(|_| part.len() / 2 > depth) {
+                // SAFETY: a part lies in the buffer, whose size was checked when it was parsed.
+                fits &= unsafe { (child.check)(self.buf, part, depth) };
+            }
+        });
+        fits
+    }
+
+    /// Fills empty slots by the table loop.
+    ///
+    /// # Safety
+    ///
+    /// The table and the slots must be of this message's type.
+    #[inline(never)]
+    pub(super) unsafe fn index_by_table(self, table: &Table, slots: &mut SlotsMut<'_>) {
+        self.for_each_part(|Span { start, end }| {
+            let (values, cases) = (&mut *slots.values, &mut *slots.cases);
+            let slots = SlotsMut { values, cases };
+            // SAFETY: each part was validated by this table.
+            unsafe { scan::any_order::<false, _>(self.buf, start, end, MAX_DEPTH, table, slots) };
+        });
+    }
+}
+
+/// A [`Source`] that is a valid `M`.
+#[derive(Debug)]
+pub struct Checked<'a, M> {
+    pub(super) source: Source<'a>,
+    message: Invariant<M>,
+}
+
+impl<'a, M> Checked<'a, M> {
+    /// # Safety
+    ///
+    /// `source` must be a valid `M`.
+    #[inline(always)]
+    pub(super) const unsafe fn new(source: Source<'a>) -> Self {
+        let message = PhantomData;
+        Self { source, message }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn source(&self) -> Source<'a> {
+        self.source
+    }
+}
+
+/// A validated `M` and its slots. Every accessor of a declared message is one call on this.
+pub struct RawView<'a, M: Message> {
+    pub(super) source: Source<'a>,
+    pub(super) slots: M::Slots,
+}
+
+impl<'a, M: Message> RawView<'a, M> {
+    /// Validates `buf` and indexes its outermost message, in one pass.
+    #[inline]
+    pub fn parse(buf: &'a [u8]) -> Result<Self, Error> {
+        if buf.len() > MAX_LEN {
+            return Err(Error::new(ErrorKind::TooLarge, 0));
+        }
+        let span = Span::new(0, buf.len());
+        let mut slots = M::Slots::EMPTY;
+        // SAFETY: the span is the buffer, which is within the limit.
+        if unsafe { scan::index::<M, true>(buf, span, &mut slots) } {
+            let source = Source::whole(buf, span);
+            Ok(Self { source, slots })
+        } else {
+            Err(diagnose::first_fault(buf, table::<M>()))
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `source` must be a valid `M`.
+    #[inline(always)]
+    pub(super) unsafe fn index(source: Source<'a>) -> Self {
+        let Source { buf, slot, anchor } = source;
+        let mut slots = MaybeUninit::uninit();
+        // SAFETY: the same contract. Both functions initialize the slots.
+        let slots = unsafe {
+            if const { M::Slots::LEN <= scan::MAX_INLINED } {
+                fill::<M>(buf, slot, anchor, &mut slots);
+            } else {
+                fill_outlined::<M>(buf, slot, anchor, &mut slots);
+            }
+            slots.assume_init()
+        };
+        Self { source, slots }
+    }
+
+    /// The value of a singular field, or its default.
+    #[inline(always)]
+    pub fn get<const NUMBER: u32, K: Kind>(&self) -> K::Value<'a> {
+        let field = field_of::<M, NUMBER, K, true>();
+        // SAFETY: `field_of` checks that the field was validated as a singular `K`.
+        unsafe { K::read(self.source, self.slot(field)) }
+    }
+
+    /// The value of a field with presence.
+    #[inline(always)]
+    pub fn optional<const NUMBER: u32, K: Kind>(&self) -> Option<K::Value<'a>> {
+        let field = field_of::<M, NUMBER, K, true>();
+        if self.slots.parts().1[usize::from(field.group)] == field.case {
+            Some(self.get::<NUMBER, K>())
+        } else {
+            None
+        }
+    }
+
+    /// The elements of a repeated field.
+    #[inline(always)]
+    pub fn repeated<const NUMBER: u32, K: Kind>(&self) -> Repeated<'a, K> {
+        let field = field_of::<M, NUMBER, K, false>();
+        // SAFETY: `field_of` checks that the field was validated as a repeated `K`.
+        unsafe { Repeated::new(Run::new(self.source, self.slot(field), field)) }
+    }
+
+    /// The entries of a map.
+    #[inline(always)]
+    pub fn map<const NUMBER: u32, K: MapKey, V: Kind>(&self) -> Map<'a, K, V> {
+        Map::new(self.repeated::<NUMBER, Entry<K, V>>())
+    }
+
+    #[inline(always)]
+    fn slot(&self, field: &Field) -> Slot {
+        self.slots.parts().0[usize::from(field.index)]
+    }
+
+    /// The message's bytes, unless it is split.
+    #[inline]
+    pub fn as_bytes(&self) -> Option<&'a [u8]> {
+        self.source.as_bytes()
+    }
+
+    /// The records that belong to no declared field.
+    pub fn unknown_fields(&self) -> UnknownFields<'a> {
+        UnknownFields::new(self.source.records(), table::<M>())
+    }
+
+    /// The same message, read by name rather than by type.
+    pub fn reflect(&self) -> Dynamic<'a> {
+        Dynamic::of(self)
+    }
+}
+
+/// Initializes the slots of the valid `M` whose [`Source`] the arguments are.
+#[inline(always)]
+unsafe fn fill<M: Message>(buf: &[u8], slot: Slot, anchor: usize, out: &mut MaybeUninit<M::Slots>) {
+    let slots = out.write(M::Slots::EMPTY);
+    if slot.is_scattered() {
+        // SAFETY: the same contract.
+        *slots = unsafe { split_slots::<M>(buf, slot, anchor) };
+    } else {
+        // SAFETY: the same contract.
+        unsafe { scan::index::<M, false>(buf, slot.span(), slots) };
+    }
+}
+
+/// [`fill`] as a call. It writes in place, since moving a wide view costs more than indexing it.
+#[inline(never)]
+unsafe fn fill_outlined<M: Message>(
+    buf: &[u8],
+    slot: Slot,
+    anchor: usize,
+    out: &mut MaybeUninit<M::Slots>,
+) {
+    // SAFETY: the same contract.
+    unsafe { fill::<M>(buf, slot, anchor, out) }
+}
+
+#[cold]
+#[inline(never)]
+unsafe fn split_slots<M: Message>(buf: &[u8], slot: Slot, anchor: usize) -> M::Slots {
+    let mut slots = M::Slots::EMPTY;
+    // SAFETY: the same contract as `fill`.
+    unsafe { Source { buf, slot, anchor }.index_by_table(table::<M>(), &mut slots.as_mut()) };
+    slots
+}
+
+impl<'a, M: Message> View<'a> for RawView<'a, M> {
+    type Message = M;
+
+    #[inline(always)]
+    fn checked(&self) -> Checked<'a, M> {
+        // SAFETY: a view is only made of a valid `M`.
+        unsafe { Checked::new(self.source) }
+    }
+}
+
+impl<M: Message> Clone for RawView<'_, M> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { ..*self }
+    }
+}
+
+impl<M: Message> Default for RawView<'_, M> {
+    #[inline]
+    fn default() -> Self {
+        let (source, slots) = (Source::EMPTY, M::Slots::EMPTY);
+        Self { source, slots }
+    }
+}
+
+impl<M: Message> core::fmt::Debug for RawView<'_, M> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        self.reflect().fmt(f)
+    }
+}

@@ -1,0 +1,328 @@
+//! The names, numbers and types of a declaration.
+
+use core::any::TypeId;
+use core::fmt;
+
+use crate::kind::{Entry, Kind, MapKey, Number};
+use crate::read::{WithSlots, with_slots};
+use crate::schema::{Child, Field, Label, Message, Table, Tables, Type, table};
+
+/// A message type.
+pub struct MessageDescriptor {
+    name: &'static str,
+    fields: &'static [FieldDescriptor],
+    table: fn() -> &'static Table,
+    id: fn() -> TypeId,
+    pub(crate) with_slots: WithSlots,
+}
+
+impl MessageDescriptor {
+    pub(crate) const fn new<M: Message>(fields: &'static [FieldDescriptor]) -> Self {
+        Self {
+            name: M::NAME,
+            fields,
+            table: table::<M>,
+            id: TypeId::of::<M>,
+            with_slots: with_slots::<M::Slots>,
+        }
+    }
+
+    /// The descriptor of `M`.
+    pub const fn of<M: Message>() -> &'static Self {
+        <M::Slots as Tables<M>>::DESCRIPTOR
+    }
+
+    /// The full protobuf name, such as `xla.ShapeProto`.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The fields by ascending number.
+    pub const fn fields(&self) -> &'static [FieldDescriptor] {
+        self.fields
+    }
+
+    /// The field with this name, now or earlier. Linear in the number of fields.
+    pub fn field(&self, name: &str) -> Option<&'static FieldDescriptor> {
+        self.fields.iter().find(|field| field.name == name || field.former_name == Some(name))
+    }
+
+    /// The field with this number.
+    pub fn field_by_number(&self, number: u32) -> Option<&'static FieldDescriptor> {
+        self.fields.get(usize::from(self.table().numbered(number)?.index))
+    }
+
+    /// The field that a record with this tag belongs to.
+    pub(crate) fn field_for(&self, tag: u32) -> Option<&'static FieldDescriptor> {
+        self.field_by_number(tag >> 3).filter(|field| field.field.accepts(tag))
+    }
+
+    /// This message's own descriptor of `field`. A constant can have copies, so addresses do not
+    /// settle it, and a stranger's must not be trusted with this message's bytes.
+    #[inline]
+    pub(crate) fn own(&self, field: &FieldDescriptor) -> Option<&'static FieldDescriptor> {
+        let own = self.fields.get(field.index())?;
+        (core::ptr::eq(own, field) || (own.number(), own.name) == (field.number(), field.name))
+            .then_some(own)
+    }
+
+    #[inline]
+    pub(crate) fn table(&self) -> &'static Table {
+        (self.table)()
+    }
+
+    pub(crate) fn type_id(&self) -> TypeId {
+        (self.id)()
+    }
+}
+
+impl PartialEq for MessageDescriptor {
+    fn eq(&self, other: &Self) -> bool {
+        self.type_id() == other.type_id()
+    }
+}
+
+impl Eq for MessageDescriptor {}
+
+impl fmt::Debug for MessageDescriptor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+/// The named type of a field, if it has one.
+#[derive(Clone, Copy, Debug)]
+#[allow(private_interfaces, reason = "no other crate can name the enum")]
+pub enum Link {
+    None,
+    Enum(&'static EnumDescriptor),
+    /// Lazy, since a message may contain itself.
+    Message(&'static Child, fn() -> &'static MessageDescriptor),
+}
+
+impl Link {
+    pub(crate) const fn message<M: Message>() -> Self {
+        Self::Message(Child::of::<M>(), MessageDescriptor::of::<M>)
+    }
+}
+
+/// A field of a message. It displays as its type in a .proto file, such as `repeated int32`.
+#[derive(Clone, Copy)]
+pub struct FieldDescriptor {
+    pub(crate) field: Field,
+    name: &'static str,
+    former_name: Option<&'static str>,
+    oneof: Option<&'static str>,
+    link: Link,
+}
+
+/// What [`message!`](crate::message) declares fields with.
+#[doc(hidden)]
+impl FieldDescriptor {
+    pub const fn implicit<K: Kind>(number: u32, name: &'static str) -> Self {
+        let is_message = matches!(K::TYPE, Type::Message);
+        Self::new::<K>(number, name, if is_message { Label::Optional } else { Label::Implicit })
+    }
+
+    pub const fn optional<K: Kind>(number: u32, name: &'static str) -> Self {
+        Self::new::<K>(number, name, Label::Optional)
+    }
+
+    pub const fn repeated<K: Kind>(number: u32, name: &'static str) -> Self {
+        Self::new::<K>(
+            number,
+            name,
+            if K::TYPE.is_number() { Label::Packed } else { Label::Repeated },
+        )
+    }
+
+    pub const fn unpacked<K: Number>(number: u32, name: &'static str) -> Self {
+        Self::new::<K>(number, name, Label::Repeated)
+    }
+
+    pub const fn map<K: MapKey, V: Kind>(number: u32, name: &'static str) -> Self {
+        Self::new::<Entry<K, V>>(number, name, Label::Map)
+    }
+
+    pub const fn formerly(self, name: &'static str) -> Self {
+        Self { former_name: Some(unraw(name)), ..self }
+    }
+
+    pub const fn in_oneof(self, name: &'static str) -> Self {
+        assert!(matches!(self.field.label, Label::Optional), "a member of a oneof is optional");
+        Self { oneof: Some(unraw(name)), ..self }
+    }
+}
+
+impl FieldDescriptor {
+    const fn new<K: Kind>(number: u32, name: &'static str, label: Label) -> Self {
+        let child = match K::LINK {
+            Link::Message(child, _) => Some(child),
+            _ => None,
+        };
+        Self {
+            field: Field::new(number, K::TYPE, label, child),
+            name: unraw(name),
+            former_name: None,
+            oneof: None,
+            link: K::LINK,
+        }
+    }
+
+    /// The current name.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The name before a renaming that kept the number.
+    pub const fn former_name(&self) -> Option<&'static str> {
+        self.former_name
+    }
+
+    /// The field number.
+    pub const fn number(&self) -> u32 {
+        self.field.number()
+    }
+
+    /// Its place in [`MessageDescriptor::fields`].
+    pub const fn index(&self) -> usize {
+        self.field.index as usize
+    }
+
+    /// The type of the value or of each element. That of a map is [`Type::Message`].
+    pub const fn ty(&self) -> Type {
+        self.field.ty
+    }
+
+    /// How many values it holds.
+    pub const fn label(&self) -> Label {
+        self.field.label
+    }
+
+    /// The name of the oneof that it is a member of.
+    pub const fn oneof(&self) -> Option<&'static str> {
+        self.oneof
+    }
+
+    /// The message that it holds. For a map, that of its entries.
+    #[inline]
+    pub fn message(&self) -> Option<&'static MessageDescriptor> {
+        match self.link {
+            Link::Message(_, descriptor) => Some(descriptor()),
+            _ => None,
+        }
+    }
+
+    /// The enum that it holds.
+    pub const fn enumeration(&self) -> Option<&'static EnumDescriptor> {
+        match self.link {
+            Link::Enum(descriptor) => Some(descriptor),
+            _ => None,
+        }
+    }
+
+    /// The key and the value of a map's entries.
+    pub fn map_fields(&self) -> Option<(&'static Self, &'static Self)> {
+        match self.message()?.fields {
+            [key, value] if self.label() == Label::Map => Some((key, value)),
+            _ => None,
+        }
+    }
+
+    /// The name of [`Self::ty`] as a .proto file has it; for a message or an enum, its full name.
+    pub fn type_name(&self) -> &'static str {
+        match self.ty() {
+            Type::Int32 => "int32",
+            Type::Int64 => "int64",
+            Type::Uint32 => "uint32",
+            Type::Uint64 => "uint64",
+            Type::Sint32 => "sint32",
+            Type::Sint64 => "sint64",
+            Type::Fixed32 => "fixed32",
+            Type::Fixed64 => "fixed64",
+            Type::Sfixed32 => "sfixed32",
+            Type::Sfixed64 => "sfixed64",
+            Type::Float => "float",
+            Type::Double => "double",
+            Type::Bool => "bool",
+            Type::String => "string",
+            Type::Bytes => "bytes",
+            Type::Enum => self.enumeration().map_or("enum", EnumDescriptor::name),
+            Type::Message => self.message().map_or("message", MessageDescriptor::name),
+        }
+    }
+
+    pub(crate) const fn shares_oneof(&self, other: &Self) -> bool {
+        let (Some(ours), Some(theirs)) = (self.oneof, other.oneof) else {
+            return false;
+        };
+        let (mut ours, mut theirs) = (ours.as_bytes(), theirs.as_bytes());
+        while let ([a, our_rest @ ..], [b, their_rest @ ..]) = (ours, theirs)
+            && *a == *b
+        {
+            (ours, theirs) = (our_rest, their_rest);
+        }
+        ours.is_empty() && theirs.is_empty()
+    }
+}
+
+const fn unraw(identifier: &'static str) -> &'static str {
+    match identifier.as_bytes() {
+        [b'r', b'#', ..] => identifier.split_at(2).1,
+        _ => identifier,
+    }
+}
+
+impl fmt::Display for FieldDescriptor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some((key, value)) = self.map_fields() {
+            return write!(f, "map<{}, {}>", key.type_name(), value.type_name());
+        }
+        let label = match self.label() {
+            Label::Repeated | Label::Packed => "repeated ",
+            Label::Optional if self.oneof.is_none() && self.ty() != Type::Message => "optional ",
+            _ => "",
+        };
+        write!(f, "{label}{}", self.type_name())
+    }
+}
+
+impl fmt::Debug for FieldDescriptor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self} {} = {}", self.name, self.number())
+    }
+}
+
+/// An enum type.
+#[derive(Debug, PartialEq, Eq)]
+pub struct EnumDescriptor {
+    name: &'static str,
+    values: &'static [(&'static str, i32)],
+}
+
+impl EnumDescriptor {
+    #[doc(hidden)]
+    pub const fn new(name: &'static str, values: &'static [(&'static str, i32)]) -> Self {
+        Self { name, values }
+    }
+
+    /// The full protobuf name.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The names and their numbers, as declared.
+    pub const fn values(&self) -> &'static [(&'static str, i32)] {
+        self.values
+    }
+
+    /// The first name of this number.
+    pub fn name_of(&self, number: i32) -> Option<&'static str> {
+        self.values.iter().find(|value| value.1 == number).map(|value| value.0)
+    }
+
+    /// The number with this name.
+    pub fn number_of(&self, name: &str) -> Option<i32> {
+        self.values.iter().find(|value| value.0 == name).map(|value| value.1)
+    }
+}

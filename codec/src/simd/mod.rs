@@ -1,0 +1,148 @@
+//! SIMD for packed varints and for strings.
+//!
+//! Both need one thing of a vector: the top bit of each byte. A [`Backend`] gathers those bits, and
+//! each algorithm in [`kernels`] is written once over it. Short inputs use the baseline that every
+//! CPU of the target has, inline; long ones go to the best backend of the running CPU.
+
+mod kernels;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod neon;
+mod portable;
+pub mod testing;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod x86;
+
+use kernels::{Count, Decode, FindOverlong, Skip};
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+use neon::Neon as Baseline;
+#[cfg(not(any(
+    all(target_arch = "x86_64", target_feature = "sse2"),
+    all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"),
+)))]
+use portable::Portable as Baseline;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+use x86::Sse2 as Baseline;
+
+use crate::wire::{Span, WireType};
+
+/// An instruction set. Holding a value of the type proves that the CPU has it.
+trait Backend: Copy {
+    /// The top bit of each byte, the first byte's lowest.
+    fn top_bits16(self, bytes: &[u8; 16]) -> u16;
+
+    /// As [`Self::top_bits16`].
+    #[inline(always)]
+    fn top_bits64(self, bytes: &[u8; 64]) -> u64 {
+        let quarters = bytes.as_chunks().0.iter();
+        quarters.rfold(0, |bits, quarter| bits << 16 | u64::from(self.top_bits16(quarter)))
+    }
+}
+
+/// An algorithm and its input, ready to run on any backend.
+trait Kernel {
+    type Output;
+
+    fn run(self, backend: impl Backend) -> Self::Output;
+}
+
+/// Runs a kernel on the best backend of this CPU.
+#[inline(always)]
+fn dispatch<K: Kernel>(kernel: K) -> K::Output {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    if let Some(avx2) = x86::Avx2::detect() {
+        return avx2.run(kernel);
+    }
+    on_baseline(kernel)
+}
+
+#[inline(never)]
+fn on_baseline<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run(Baseline)
+}
+
+/// The top bits of a span of up to 32 bytes, if the buffer has room for loading that many.
+#[inline(always)]
+fn top_bits_of_short(buf: &[u8], span: Span) -> Option<u64> {
+    if span.len() > 32 {
+        return None;
+    }
+    let [low, high] = buf.get(span.start..span.start + 32)?.as_chunks().0 else {
+        return None;
+    };
+    let bits = u64::from(Baseline.top_bits16(low)) | u64::from(Baseline.top_bits16(high)) << 16;
+    Some(bits & ((1 << span.len()) - 1))
+}
+
+/// Whether the span is UTF-8. Short ASCII, the usual case, takes no call and no branch on its length.
+#[inline(always)]
+pub(crate) fn is_utf8(buf: &[u8], span: Span) -> bool {
+    top_bits_of_short(buf, span) == Some(0) || is_any_utf8(span.of(buf))
+}
+
+#[inline(never)]
+fn is_any_utf8(text: &[u8]) -> bool {
+    /// Where `simdutf8` has made up for the time that it takes to start.
+    const LONG: usize = 512;
+    let is_ascii = text.len() < LONG && kernels::is_ascii(Baseline, text);
+    is_ascii || simdutf8::basic::from_utf8(text).is_ok()
+}
+
+/// Whether ten bytes in a row within the span have their continuation bit set.
+#[inline(never)]
+pub(crate) fn has_overlong_varint(buf: &[u8], span: Span) -> bool {
+    match top_bits_of_short(buf, span) {
+        Some(bits) => kernels::has_ten_in_a_row(bits),
+        None => dispatch(FindOverlong(span.of(buf))),
+    }
+}
+
+/// The fewest bytes of varints that repay a call to a kernel.
+const MIN_FOR_KERNEL: usize = 16;
+
+/// How many numbers a valid packed run holds.
+#[inline]
+pub(crate) fn count_numbers(run: &[u8], wire_type: WireType) -> usize {
+    match wire_type.fixed_width() {
+        Some(width) => run.len() / width,
+        None if run.len() < MIN_FOR_KERNEL => run.iter().filter(|&&byte| byte < 0x80).count(),
+        None => dispatch(Count(run)),
+    }
+}
+
+/// Steps over `count` numbers of a valid packed run, or over all if it has fewer. Gives how many
+/// bytes and how many numbers that was.
+#[inline]
+pub(crate) fn skip_numbers(run: &[u8], count: usize, wire_type: WireType) -> (usize, usize) {
+    match wire_type.fixed_width() {
+        Some(width) => {
+            let count = count.min(run.len() / width);
+            (count * width, count)
+        }
+        None => dispatch(Skip { run, count }),
+    }
+}
+
+/// Decodes a valid packed run until it or `out` ends. Gives how many bytes and numbers that was.
+#[inline]
+pub(crate) fn decode_numbers<T>(
+    run: &[u8],
+    wire_type: WireType,
+    out: &mut [T],
+    convert: impl Fn(u64) -> T,
+) -> (usize, usize) {
+    let Some(width) = wire_type.fixed_width() else {
+        return dispatch(Decode { run, out, convert });
+    };
+    for (value, bytes) in out.iter_mut().zip(run.chunks_exact(width)) {
+        *value = convert(fixed_bits(bytes));
+    }
+    skip_numbers(run, out.len(), wire_type)
+}
+
+/// The value of up to eight little-endian bytes.
+#[inline(always)]
+pub(crate) fn fixed_bits(bytes: &[u8]) -> u64 {
+    let mut word = [0; 8];
+    word[..bytes.len()].copy_from_slice(bytes);
+    u64::from_le_bytes(word)
+}

@@ -1,0 +1,63 @@
+//! Holds every backend of this CPU to plain loops. For the tests and the fuzzer.
+
+use super::kernels::{self, Count, Decode, FindOverlong, Skip};
+use super::portable::Portable;
+use super::{Backend, Baseline, Kernel};
+use crate::varint::MAX_WIDTH;
+use crate::wire::Span;
+
+/// Runs each kernel on each backend over `bytes`, taking `count` numbers where a kernel can stop.
+///
+/// # Panics
+///
+/// If any result differs from that of a loop over single bytes.
+#[inline]
+pub fn assert_backends_agree(bytes: &[u8], count: usize) {
+    assert_agrees(Portable, bytes, count);
+    assert_agrees(Baseline, bytes, count);
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    if let Some(avx2) = super::x86::Avx2::detect() {
+        assert_agrees(avx2, bytes, count);
+    }
+
+    // The shortcuts for short spans look past the span, so give them more than it.
+    for span in [Span::new(0, bytes.len()), Span::new(0, count.min(bytes.len()))] {
+        assert_eq!(super::is_utf8(bytes, span), str::from_utf8(span.of(bytes)).is_ok());
+        assert_eq!(super::has_overlong_varint(bytes, span), has_overlong(span.of(bytes)));
+    }
+}
+
+#[inline]
+fn has_overlong(bytes: &[u8]) -> bool {
+    bytes.windows(MAX_WIDTH).any(|ten| ten.iter().all(|&byte| byte >= 0x80))
+}
+
+fn assert_agrees(backend: impl Backend, bytes: &[u8], count: usize) {
+    assert_eq!(kernels::is_ascii(backend, bytes), bytes.iter().all(|&byte| byte < 0x80));
+    assert_eq!(FindOverlong(bytes).run(backend), has_overlong(bytes));
+
+    // The other kernels are only given valid runs.
+    let whole = bytes.iter().rposition(|&byte| byte < 0x80).map_or(0, |last| last + 1);
+    let run = &bytes[..whole];
+    if has_overlong(run) {
+        return;
+    }
+    let varints = || run.split_inclusive(|&byte| byte < 0x80);
+    let first = |count| {
+        varints().take(count).fold((0, 0), |(bytes, n), varint| (bytes + varint.len(), n + 1))
+    };
+    assert_eq!(Count(run).run(backend), varints().count());
+    assert_eq!(Skip { run, count }.run(backend), first(count));
+
+    let mut values = [0; 400];
+    for len in [count.min(values.len()), values.len()] {
+        let (out, convert) = (&mut values[..len], |bits| bits);
+        assert_eq!(Decode { run, out, convert }.run(backend), first(len));
+        for (varint, &value) in varints().zip(&values[..len]) {
+            assert_eq!(
+                value,
+                varint.iter().rfold(0, |value, byte| value << 7 | u64::from(byte & 0x7f))
+            );
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! The backends for x86-64: SSE2, which every such CPU has, and AVX2.
+
+use core::arch::x86_64::{
+    _mm_loadu_si128, _mm_movemask_epi8, _mm256_loadu_si256, _mm256_movemask_epi8,
+};
+
+use super::{Backend, Kernel};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sse2;
+
+impl Backend for Sse2 {
+    #[inline(always)]
+    fn top_bits16(self, bytes: &[u8; 16]) -> u16 {
+        // SAFETY: this module is compiled only with SSE2. The load is unaligned, and of 16 bytes.
+        unsafe { _mm_movemask_epi8(_mm_loadu_si128(bytes.as_ptr().cast())) as u16 }
+    }
+}
+
+/// AVX2 and the bit instructions that came with it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Avx2(());
+
+impl Avx2 {
+    /// Asks the CPU, which `std` does once and remembers. Without `std`, asks the compiler.
+    #[inline(always)]
+    pub(super) fn detect() -> Option<Self> {
+        #[cfg(feature = "std")]
+        use std::is_x86_feature_detected as has;
+        #[cfg(not(feature = "std"))]
+        macro_rules! has {
+            ($feature:tt) => {
+                cfg!(target_feature = $feature)
+            };
+        }
+        (has!("avx2") & has!("bmi1") & has!("bmi2") & has!("popcnt")).then_some(Self(()))
+    }
+
+    #[inline(always)]
+    pub(super) fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn with_features<K: Kernel>(kernel: K, backend: Avx2) -> K::Output {
+            kernel.run(backend)
+        }
+        // SAFETY: `self` comes from `detect`, which found these features.
+        unsafe { with_features(kernel, self) }
+    }
+}
+
+impl Backend for Avx2 {
+    #[inline(always)]
+    fn top_bits16(self, bytes: &[u8; 16]) -> u16 {
+        Sse2.top_bits16(bytes)
+    }
+
+    #[inline(always)]
+    fn top_bits64(self, bytes: &[u8; 64]) -> u64 {
+        // SAFETY: `self` proves AVX2. The loads are unaligned, and of 32 of the 64 bytes each.
+        let (low, high) = unsafe {
+            (
+                _mm256_movemask_epi8(_mm256_loadu_si256(bytes.as_ptr().cast())),
+                _mm256_movemask_epi8(_mm256_loadu_si256(bytes.as_ptr().add(32).cast())),
+            )
+        };
+        u64::from(low as u32) | u64::from(high as u32) << 32
+    }
+}

@@ -1,6 +1,50 @@
-//! Zero-copy views of the messages of XLA, PJRT and TPU runtimes.
+//! XLA's protobuf messages, read in place with no allocation and edited with no copy of their
+//! payloads.
+//!
+//! `parse` validates a buffer once, to full depth. The view that it returns has an accessor for
+//! each field, which cannot fail and which borrows from the buffer.
+//!
+//! ```
+//! use xlawire::compile::ExecutableAndOptionsProto;
+//!
+//! let bytes = std::fs::read("tests/data/executable_spmd.binpb")?;
+//! let executable = ExecutableAndOptionsProto::parse(&bytes)?;
+//! let payload: &[u8] = executable.serialized_executable();
+//! assert!(bytes.as_ptr_range().contains(&payload.as_ptr()));
+//!
+//! let options = executable.compile_options().unwrap_or_default();
+//! let build = options.executable_build_options().unwrap_or_default();
+//! assert_eq!(build.num_partitions(), 8);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The messages are in a module for each subject. A nested type is in a module named after its
+//! parent, such as [`tma::tma_descriptor_proto::TmaSwizzle`]. Declare messages of your own with
+//! [`message!`].
 
 #![no_std]
 #![forbid(unsafe_code)]
+#![deny(missing_docs)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
+pub mod autotune;
+pub mod compile;
+pub mod cpu;
+pub mod data;
+pub mod distributed;
+pub mod gpu;
+pub mod hlo;
+pub mod ifrt;
+pub mod pjrt;
+pub mod split;
+pub mod tensorflow;
+pub mod tma;
+pub mod tpu;
+#[cfg(feature = "alloc")]
+pub mod types;
+pub mod well_known;
+pub mod xrt;
 
 pub use xlawire_codec::*;

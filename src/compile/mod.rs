@@ -1,0 +1,5 @@
+//! Compile options, compiler flags and serialized executables.
+
+mod messages;
+
+pub use messages::*;

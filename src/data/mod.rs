@@ -1,0 +1,5 @@
+//! Shapes, layouts, literals, shardings and the attributes of operations.
+
+mod messages;
+
+pub use messages::*;

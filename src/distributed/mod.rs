@@ -1,0 +1,5 @@
+//! The topologies that the processes of a distributed PJRT job exchange.
+
+mod messages;
+
+pub use messages::*;

@@ -1,0 +1,5 @@
+//! Programs in HLO, XLA's intermediate representation.
+
+mod messages;
+
+pub use messages::*;

@@ -1,0 +1,5 @@
+//! PJRT's description of a platform's devices.
+
+mod messages;
+
+pub use messages::*;

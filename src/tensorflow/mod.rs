@@ -1,0 +1,5 @@
+//! The TensorFlow types that XRT refers to.
+
+mod messages;
+
+pub use messages::*;

@@ -1,0 +1,5 @@
+//! Descriptors for NVIDIA's Tensor Memory Accelerator.
+
+mod messages;
+
+pub use messages::*;

@@ -1,0 +1,5 @@
+//! The topology of a TPU slice.
+
+mod messages;
+
+pub use messages::*;

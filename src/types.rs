@@ -1,0 +1,105 @@
+//! Every message type of this crate, for programs that choose one at run time.
+//!
+//! ```
+//! use xlawire::reflect::Dynamic;
+//!
+//! let descriptor = xlawire::types::find("XrtExecutionConfig")?;
+//! assert_eq!(descriptor.name(), "xrt.XRTExecutionConfig");
+//! assert!(Dynamic::parse(descriptor, b"\x20\x07")?.get("rng_seed").is_some());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::reflect::{FieldDescriptor, MessageDescriptor};
+use crate::{compile, distributed, hlo, ifrt, pjrt, split, tma, tpu, xrt};
+
+/// Every other message is a field of one of these, at some depth.
+const ROOTS: &[&MessageDescriptor] = &[
+    compile::ExecutableAndOptionsProto::DESCRIPTOR,
+    #[cfg(feature = "cpu")]
+    crate::cpu::CompilationResultProto::DESCRIPTOR,
+    distributed::GlobalTopologyProto::DESCRIPTOR,
+    hlo::HloModuleProtoWithConfig::DESCRIPTOR,
+    hlo::HloUnoptimizedSnapshot::DESCRIPTOR,
+    hlo::MemoryUsageReportProto::DESCRIPTOR,
+    ifrt::SerializedXlaExecutableMetadata::DESCRIPTOR,
+    pjrt::CpuTopologyProto::DESCRIPTOR,
+    pjrt::PjRtTopologyDescriptionProto::DESCRIPTOR,
+    split::SplitProtoManifest::DESCRIPTOR,
+    tma::TmaMetadataProto::DESCRIPTOR,
+    tpu::TopologyProto::DESCRIPTOR,
+    xrt::XlaAllocation::DESCRIPTOR,
+    xrt::XlaComputation::DESCRIPTOR,
+    xrt::XlaTupleNode::DESCRIPTOR,
+    xrt::XrtExecutionConfig::DESCRIPTOR,
+];
+
+/// Why a name does not pick out one message type.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FindError {
+    /// No type has the name.
+    #[error("no message type is named {name:?}")]
+    Unknown {
+        /// The name that was asked for.
+        name: String,
+    },
+    /// Several types have the name.
+    #[error("{name:?} could be any of {}", candidates.join(", "))]
+    Ambiguous {
+        /// The name that was asked for.
+        name: String,
+        /// The full names of those types.
+        candidates: Vec<&'static str>,
+    },
+}
+
+/// Every message type, sorted by full name. Each call walks all the declarations.
+pub fn all() -> Vec<&'static MessageDescriptor> {
+    let mut found = BTreeMap::new();
+    let mut pending = ROOTS.to_vec();
+    while let Some(message) = pending.pop() {
+        if found.insert(message.name(), message).is_none() {
+            pending.extend(message.fields().iter().filter_map(held_message));
+        }
+    }
+    found.into_values().collect()
+}
+
+/// The type with this name, which is its full protobuf name or any dotted tail of that.
+///
+/// Case is ignored, so the Rust name will do too. Where several types share a name, the one
+/// directly in the package `xla` wins: `ShapeProto` is `xla.ShapeProto`, not `xla.ifrt.ShapeProto`.
+///
+/// # Errors
+///
+/// If no type has the name, or several do and none of them wins.
+pub fn find(name: &str) -> Result<&'static MessageDescriptor, FindError> {
+    let mut matches = all();
+    matches.retain(|message| scope(message, name).is_some());
+    let in_xla = matches.iter().find(|message| scope(message, name) == Some("xla."));
+    match (in_xla, &matches[..]) {
+        (Some(message), _) | (_, [message]) => Ok(message),
+        (_, []) => Err(FindError::Unknown { name: name.into() }),
+        _ => Err(FindError::Ambiguous {
+            name: name.into(),
+            candidates: matches.iter().map(|message| message.name()).collect(),
+        }),
+    }
+}
+
+/// The type of a field's messages. A map's entry is not a type in its own right.
+fn held_message(field: &'static FieldDescriptor) -> Option<&'static MessageDescriptor> {
+    field.map_fields().map_or(field, |(_, value)| value).message()
+}
+
+/// What precedes `tail` in the message's full name, if the name ends so.
+fn scope(message: &'static MessageDescriptor, tail: &str) -> Option<&'static str> {
+    let name = message.name();
+    let (scope, own_tail) = name.split_at_checked(name.len().checked_sub(tail.len())?)?;
+    let is_whole = scope.is_empty() || scope.ends_with('.');
+    (is_whole && own_tail.eq_ignore_ascii_case(tail)).then_some(scope)
+}

@@ -1,0 +1,5 @@
+//! The well-known protobuf types that XLA's messages refer to.
+
+mod messages;
+
+pub use messages::*;

@@ -75,6 +75,7 @@ impl<'a> Dynamic<'a> {
         self.descriptor
     }
 
+    #[cfg(feature = "alloc")]
     pub(crate) const fn source(self) -> Source<'a> {
         self.source
     }

@@ -37,4 +37,6 @@ pub use repeated::{Repeated, RepeatedIter};
 pub(crate) use scan::{Check, check};
 pub use slots::{Slots, Storage};
 pub use unknown::{UnknownField, UnknownFields, UnknownValue};
-pub use view::{Checked, RawView, Source};
+#[cfg(feature = "alloc")]
+pub use view::Source;
+pub use view::{Checked, RawView};

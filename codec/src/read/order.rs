@@ -132,14 +132,14 @@ impl<'a> Sorted<'a> {
     /// Finds the least keys that are still to come.
     #[inline(never)]
     fn refill(&mut self) {
+        #[cfg(feature = "alloc")]
+        if self.after.is_none() && WireOrder::new(self.map).nth(MAX_WITHOUT_HEAP).is_some() {
+            return self.sort_all();
+        }
         let mut least = ArrayVec::<Candidate<'a>, { 2 * WINDOW }>::new();
         // Once a full window is known, no greater key can belong to it.
         let mut cutoff = None;
-        for (_seen, candidate @ (key, _)) in self.candidates().enumerate() {
-            #[cfg(feature = "alloc")]
-            if _seen == MAX_WITHOUT_HEAP {
-                return self.sort_all();
-            }
+        for candidate @ (key, _) in self.candidates() {
             if self.after.is_some_and(|after| key <= after)
                 || cutoff.is_some_and(|cutoff| key > cutoff)
             {

@@ -43,6 +43,7 @@ impl<'a> Source<'a> {
         Self { slot, anchor, ..self }
     }
 
+    #[cfg(feature = "alloc")]
     pub(crate) const fn buf(self) -> &'a [u8] {
         self.buf
     }

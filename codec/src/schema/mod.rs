@@ -3,7 +3,9 @@
 pub mod kind;
 mod table;
 
-pub(crate) use table::{Child, Field, Op, Table, Tables, field, field_of, table};
+#[cfg(feature = "alloc")]
+pub(crate) use table::field;
+pub(crate) use table::{Child, Field, Op, Table, Tables, field_of, table};
 pub use table::{Label, Type};
 
 use crate::read::{Checked, RawView, Storage};

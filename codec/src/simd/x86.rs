@@ -26,14 +26,18 @@ impl Avx2 {
     #[inline(always)]
     pub(super) fn detect() -> Option<Self> {
         #[cfg(feature = "std")]
-        use std::is_x86_feature_detected as has;
+        let is_present = {
+            use std::is_x86_feature_detected as has;
+            has!("avx2") & has!("bmi1") & has!("bmi2") & has!("popcnt")
+        };
         #[cfg(not(feature = "std"))]
-        macro_rules! has {
-            ($feature:tt) => {
-                cfg!(target_feature = $feature)
-            };
-        }
-        (has!("avx2") & has!("bmi1") & has!("bmi2") & has!("popcnt")).then_some(Self(()))
+        let is_present = cfg!(all(
+            target_feature = "avx2",
+            target_feature = "bmi1",
+            target_feature = "bmi2",
+            target_feature = "popcnt"
+        ));
+        is_present.then_some(Self(()))
     }
 
     #[inline(always)]

@@ -32,6 +32,8 @@ extern crate std;
 pub mod delimited;
 mod error;
 mod macros;
+#[cfg(doctest)]
+mod misuse;
 #[allow(unsafe_code)]
 mod read;
 pub mod reflect;

@@ -17,13 +17,13 @@ macro_rules! __accessor {
     (@ [[$($meta:tt)*] $number:literal $name:ident [$($former:ident)?]] $read:ident $kinds:tt -> $output:ty) => {
         $($meta)*
         #[doc = concat!("\n\nField ", $number, ".")]
-        #[inline(always)]
+        #[inline]
         pub fn $name(&self) -> $output {
             $crate::__call!(self.0, $read $number $kinds)
         }
         $(
             #[doc = concat!("The earlier name of [`Self::", stringify!($name), "`].")]
-            #[inline(always)]
+            #[inline]
             pub fn $former(&self) -> $output {
                 self.$name()
             }
@@ -60,7 +60,7 @@ macro_rules! __setters {
     (@ [$number:literal $name:ident [$($former:ident)?]] $set:ident $kinds:tt $input:ty $(, $open:ident -> $editor:ty)?) => {
         $crate::__private::paste! {
             #[doc = concat!("Replaces field ", $number, ".")]
-            #[inline(always)]
+            #[inline]
             pub fn $name(&mut self, value: $input) -> &mut Self {
                 $crate::__call!(self.0, $set $number $kinds value);
                 self
@@ -74,7 +74,7 @@ macro_rules! __setters {
             }
             $(
                 #[doc = concat!("Opens field ", $number, ", to change part of it.")]
-                #[inline(always)]
+                #[inline]
                 pub fn [<$name _mut>](&mut self) -> $editor {
                     $crate::__call!(self.0, $open $number $kinds)
                 }

@@ -151,7 +151,7 @@ macro_rules! __struct {
             type Slots = $crate::__private::Slots<{ <[u32]>::len(&[$($($number,)? $($($member_number,)+)?)*]) }>;
             type View<'a> = $name<'a>;
 
-            #[inline(always)]
+            #[inline]
             fn view(raw: $crate::__private::RawView<'_, Self>) -> $name<'_> {
                 $name(raw)
             }
@@ -159,7 +159,7 @@ macro_rules! __struct {
             $crate::__if_alloc! { $crate::__private::paste! {
                 type Editor<'w> = [<$name Editor>]<'w>;
 
-                #[inline(always)]
+                #[inline]
                 fn editor(raw: $crate::__private::RawEditor<'_, Self>) -> Self::Editor<'_> {
                     [<$name Editor>](raw)
                 }
@@ -169,7 +169,7 @@ macro_rules! __struct {
         impl<'a> $crate::View<'a> for $name<'a> {
             type Message = $name<'static>;
 
-            #[inline(always)]
+            #[inline]
             fn checked(&self) -> $crate::__private::Checked<'a, $name<'static>> {
                 $crate::View::checked(&self.0)
             }
@@ -316,7 +316,7 @@ macro_rules! __oneof {
             impl<'a> super::$parent<'a> {
                 $($meta)*
                 #[doc = "\n\nWhich member of the oneof is set, and its value."]
-                #[inline(always)]
+                #[inline]
                 pub fn $oneof(&self) -> ::core::option::Option<[<$oneof:camel>]<$($lifetime)?>> {
                     $(if let ::core::option::Option::Some(value) = self.$member() {
                         return ::core::option::Option::Some([<$oneof:camel>]::[<$member:camel>](value));

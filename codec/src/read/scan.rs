@@ -4,6 +4,9 @@
 //! code. Whatever it leaves goes to [`any_order`], a loop over the table. Both take the same
 //! [`step`] for a field. A scan says only whether the message is valid; `diagnose` says why not.
 //!
+//! A debug build does not inline the steps, which would make each level of nesting take kilobytes
+//! of stack.
+//!
 //! # Safety
 //!
 //! Every `unsafe fn` here needs what [`Cursor`] assumes, and slots that are of the same message as
@@ -96,7 +99,7 @@ const fn nth<M: Message>(index: usize) -> Field {
 
 /// Takes the records of `field` if they come next. Gives the start of the record after them, or
 /// `None` at the end of the message and at a fault, which leaves the cursor past the end.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn expect<const CHECK: bool>(
     cursor: &mut Cursor<'_, CHECK>,
     next: u32,
@@ -212,7 +215,7 @@ fn unusual(buf: &[u8], rest: Span, depth: usize, table: &Table) -> (Unusual, usi
 }
 
 /// Takes the value after a tag of `field`, and gives the slot that the field has now.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn step<const CHECK: bool>(
     cursor: &mut Cursor<'_, CHECK>,
     field: &Field,

@@ -1,0 +1,6 @@
+// Calls each check of the module whose path is the argument. A failed check traps.
+import { readFileSync } from "node:fs";
+
+const { instance } = await WebAssembly.instantiate(readFileSync(process.argv[2]));
+const passed = instance.exports.vectors() + instance.exports.largest_offsets();
+console.log(`wasm32: ${passed} passed, 0 failed`);

@@ -1,0 +1,12 @@
+//! The fields that XLA renamed, keeping their numbers.
+
+/// The name that the field with this full name had in earlier releases.
+pub fn earlier_name(field: &str) -> Option<&'static str> {
+    match field {
+        "xla.DeviceProto.partition_index" => Some("slice_index"),
+        "xla.LocalTopologyProto.partition_index" => Some("slice_index"),
+        "xla.LocalTopologyProto.process_id" => Some("node_id"),
+        "xla.GlobalTopologyProto.processes" => Some("nodes"),
+        _ => None,
+    }
+}

@@ -1,0 +1,8 @@
+//! Reading, held to C++ protobuf's answers and to an independent decoder.
+
+mod corpus;
+mod declarations;
+mod errors;
+mod owned;
+mod types;
+mod vectors;

@@ -1,0 +1,89 @@
+//! The ways in which a written message gets out.
+
+use std::io::IoSlice;
+
+use xlawire::bytes::{Buf, BytesMut};
+use xlawire::compile::ExecutableAndOptionsProto;
+use xlawire::delimited::{self, Split};
+use xlawire::distributed::LocalTopologyProto;
+use xlawire::{Encoded, WriteError};
+use xlawire_testkit::{corpus, wire};
+
+/// An executable with a client's name added, and the bytes that this must give.
+fn named(input: &[u8]) -> (Encoded<'_, ExecutableAndOptionsProto<'static>>, Vec<u8>) {
+    let executable = ExecutableAndOptionsProto::parse(input).unwrap();
+    let edited = executable.edit(|e| _ = e.pjrt_client_name("client")).unwrap();
+    (edited, [input, &wire::delimited(3, b"client")].concat())
+}
+
+#[test]
+fn every_kind_of_output_gets_the_same_bytes() {
+    let input = corpus::read("executable_mlp.binpb");
+    let (edited, expected) = named(&input);
+    assert_eq!(edited.len(), expected.len());
+    assert!(edited.to_vec() == expected);
+    assert!(edited.clone().into_vec() == expected);
+    assert!(edited.clone().into_owned().to_bytes() == expected);
+    assert!(edited.clone().copy_to_bytes(expected.len()) == expected);
+
+    let mut buffer = BytesMut::from("head");
+    edited.write_to(&mut buffer).unwrap();
+    assert!(buffer == [b"head", &expected[..]].concat());
+
+    let mut slice = vec![0xaa; expected.len() + 1];
+    assert_eq!(edited.write_to_slice(&mut slice), Ok(expected.len()));
+    assert!(slice == [&expected[..], &[0xaa]].concat());
+}
+
+#[test]
+fn a_slice_that_is_too_small_is_left_alone() {
+    let input = corpus::read("executable_add.binpb");
+    let (edited, expected) = named(&input);
+    let (needed, available) = (expected.len(), expected.len() - 1);
+    let mut slice = vec![0xaa; available];
+    assert_eq!(
+        edited.write_to_slice(&mut slice),
+        Err(WriteError::BufferTooSmall { needed, available })
+    );
+    assert!(slice.iter().all(|&byte| byte == 0xaa));
+}
+
+#[test]
+fn a_vectored_write_takes_the_payload_from_the_input() {
+    let input = corpus::read("executable_mlp.binpb");
+    let executable = ExecutableAndOptionsProto::parse(&input).unwrap();
+    let edited = executable.edit(|e| _ = e.compile_options_mut().profile_version(7)).unwrap();
+    let mut slices = [IoSlice::new(&[]); 16];
+    let count = edited.chunks_vectored(&mut slices);
+    assert_eq!(slices[..count].iter().map(|slice| slice.len()).sum::<usize>(), edited.len());
+
+    let payload = executable.serialized_executable().as_ptr_range();
+    let mut spans = slices.iter().map(|slice| slice.as_ptr_range());
+    assert!(spans.any(|span| span.start <= payload.start && payload.end <= span.end));
+}
+
+#[test]
+fn a_stream_is_read_back_however_it_arrives() {
+    let messages = ["local_topology_cpu_0.binpb", "local_topology_cpu_1.binpb"].map(corpus::read);
+    let mut stream = Vec::new();
+    for message in &messages {
+        let unchanged = LocalTopologyProto::parse(message).unwrap().edit(|_| {}).unwrap();
+        unchanged.write_delimited_to(&mut stream).unwrap();
+    }
+    let frames = messages
+        .each_ref()
+        .map(|message| [&wire::varint(message.len() as u64)[..], message].concat());
+    assert_eq!(stream, frames.concat());
+
+    for arrived in 0..=stream.len() {
+        match delimited::split(&stream[..arrived]).unwrap() {
+            Split::Incomplete { needed } => {
+                assert!(needed > 0 && arrived + needed <= frames[0].len())
+            }
+            Split::Complete { message, rest } => {
+                assert_eq!((message, rest), (&messages[0][..], &stream[frames[0].len()..arrived]));
+            }
+        }
+    }
+    assert!(delimited::split(&[0xff; 6]).is_err());
+}

@@ -1,0 +1,41 @@
+//! What the fuzz targets share.
+
+mod every_type;
+pub mod spelling;
+
+use std::sync::LazyLock;
+
+pub use every_type::EveryType;
+use xlawire::reflect::{Dynamic, MessageDescriptor};
+use xlawire::{WriteError, Writer};
+use xlawire_testkit::typed::{self, MessageType};
+
+/// Every message of XLA's, and one with the protobuf types that none of them has.
+pub static TYPES: LazyLock<Vec<&'static MessageDescriptor>> = LazyLock::new(|| {
+    let mut types = vec![EveryType::DESCRIPTOR];
+    types.extend(xlawire::types::all());
+    types
+});
+
+/// The type that an input's first two bytes choose, and the rest of the input.
+pub fn split_type(input: &[u8]) -> Option<(&'static MessageDescriptor, &[u8])> {
+    let (choice, rest) = input.split_first_chunk()?;
+    let index = usize::from(u16::from_le_bytes(*choice));
+    Some((TYPES.get(index).unwrap_or(&TYPES[0]), rest))
+}
+
+/// An input that [`split_type`] takes apart again.
+pub fn join_type(type_name: &str, rest: &[u8]) -> Option<Vec<u8>> {
+    let index = TYPES.iter().position(|message| message.name() == type_name)?;
+    Some([&(index as u16).to_le_bytes(), rest].concat())
+}
+
+/// The typed accessors and setters of one of XLA's messages.
+pub fn typed(descriptor: &MessageDescriptor) -> Option<&'static MessageType> {
+    typed::all().iter().find(|message| message.descriptor() == descriptor)
+}
+
+/// The canonical form of a message.
+pub fn canonical(message: Dynamic<'_>) -> Result<Vec<u8>, WriteError> {
+    Ok(Writer::new().canonical_dynamic(message)?.to_vec())
+}

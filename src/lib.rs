@@ -28,9 +28,13 @@
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
+#[cfg(feature = "container")]
+extern crate std;
 
 pub mod autotune;
 pub mod compile;
+#[cfg(feature = "container")]
+pub mod container;
 pub mod cpu;
 pub mod data;
 pub mod distributed;

@@ -18,7 +18,7 @@
 //! ```
 
 use crate::wire::{Reader, Span};
-use crate::{Error, ErrorKind, MAX_LEN};
+use crate::{Error, ErrorKind, MAX_LEN, varint};
 
 /// What the start of a stream holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,4 +57,18 @@ pub fn split(stream: &[u8]) -> Result<Split<'_>, Error> {
         Some((message, rest)) => Split::Complete { message, rest },
         None => Split::Incomplete { needed: len - arrived.len() },
     })
+}
+
+/// Splits a varint of up to 64 bits off the start of `bytes`, for framings of other kinds.
+pub fn split_varint(bytes: &[u8]) -> Option<(u64, &[u8])> {
+    let head = &bytes[..bytes.len().min(varint::MAX_WIDTH)];
+    let (value, end) = varint::read(head, 0);
+    (end <= head.len()).then(|| (value, &bytes[end..]))
+}
+
+/// Appends the shortest varint for `value`.
+#[cfg(feature = "alloc")]
+pub fn put_varint(value: u64, out: &mut alloc::vec::Vec<u8>) {
+    let (bytes, width) = varint::encode(value);
+    out.extend_from_slice(&bytes[..width]);
 }

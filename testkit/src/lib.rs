@@ -11,6 +11,7 @@ mod literals;
 pub mod oracle;
 mod random;
 mod renamed;
+#[cfg(feature = "typed")]
 pub mod typed;
 pub mod wire;
 

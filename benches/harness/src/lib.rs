@@ -1,0 +1,26 @@
+//! Checks, times and reports on any set of contenders.
+//!
+//! This crate depends on none of them, so it is not rebuilt when one changes.
+
+mod chart;
+pub mod compare;
+pub mod latency;
+mod memory;
+mod reference;
+mod report;
+mod respell;
+mod samples;
+mod timing;
+mod workloads;
+
+/// The contender that the others, its peers, are compared with.
+pub const SUBJECT: &str = "xlawire";
+
+/// The peer that most Rust programs use, which gets a ratio of its own.
+const BASELINE: &str = "prost";
+
+/// Whether `name` passes a filter, which is empty or lists parts of names.
+fn selected(filter: &[String], name: &str) -> bool {
+    let name = name.to_lowercase();
+    filter.is_empty() || filter.iter().any(|part| name.contains(&part.to_lowercase()))
+}

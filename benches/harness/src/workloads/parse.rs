@@ -1,0 +1,16 @@
+use super::{Expected, Task, Workload};
+use crate::samples::Sample;
+
+pub const WORKLOAD: Workload = Workload {
+    name: "parse",
+    summary: "From bytes to a fully validated message. xlawire only validates where its peers \
+              also decode, so see *read* too.",
+    target_mean: 7.0,
+    target_floor: |_| 2.5,
+    reports_memory: false,
+    task,
+};
+
+fn task(sample: &Sample) -> Option<Task<'_>> {
+    Some(Task::new(|contender| contender.parse(&sample.message), || Expected::Answer(0)))
+}

@@ -13,6 +13,8 @@ use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use once_cell::race::OnceBox;
+
 use crate::reflect::{FieldDescriptor, MessageDescriptor};
 use crate::{compile, distributed, hlo, ifrt, pjrt, split, tma, tpu, xrt};
 
@@ -89,6 +91,14 @@ pub fn find(name: &str) -> Result<&'static MessageDescriptor, FindError> {
             candidates: matches.iter().map(|message| message.name()).collect(),
         }),
     }
+}
+
+/// The type with exactly this full name: the [`Resolver`](crate::reflect::Resolver) that lets text,
+/// JSON, paths and diffs see into an `Any`.
+pub fn resolve(full_name: &str) -> Option<&'static MessageDescriptor> {
+    static ALL: OnceBox<Vec<&MessageDescriptor>> = OnceBox::new();
+    let all = ALL.get_or_init(|| all().into());
+    all.binary_search_by_key(&full_name, |message| message.name()).ok().map(|index| all[index])
 }
 
 /// The type of a field's messages. A map's entry is not a type in its own right.

@@ -30,10 +30,16 @@ extern crate alloc;
 extern crate std;
 
 pub mod delimited;
+#[cfg(feature = "alloc")]
+pub mod diff;
 mod error;
+#[cfg(feature = "json")]
+pub mod json;
 mod macros;
 #[cfg(doctest)]
 mod misuse;
+#[cfg(feature = "alloc")]
+pub mod path;
 #[allow(unsafe_code)]
 mod read;
 pub mod reflect;
@@ -41,6 +47,8 @@ mod schema;
 #[allow(unsafe_code)]
 mod simd;
 pub mod text;
+#[cfg(feature = "alloc")]
+pub mod unknown;
 mod varint;
 mod wire;
 #[cfg(feature = "alloc")]

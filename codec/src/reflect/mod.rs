@@ -14,9 +14,11 @@
 //! # Ok::<(), xlawire_codec::Error>(())
 //! ```
 
+pub(crate) mod any;
 mod descriptor;
 mod value;
 
+pub use any::{Resolver, no_types};
 pub(crate) use descriptor::Link;
 pub use descriptor::{EnumDescriptor, FieldDescriptor, MessageDescriptor};
 pub use value::Value;

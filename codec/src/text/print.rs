@@ -2,8 +2,8 @@
 
 use core::fmt::{self, Write};
 
-use super::literal::{write_float, write_quoted};
-use crate::reflect::{Dynamic, DynamicList, DynamicMap, Value};
+use super::output::{Output, survives_narrowing};
+use crate::reflect::{Dynamic, DynamicList, DynamicMap, Resolver, Value, any, no_types};
 use crate::{UnknownField, UnknownValue};
 
 /// Displays a message as text format, a field a line, with unknown fields by number.
@@ -32,18 +32,33 @@ struct Style {
     multiline: bool,
     max_elements: usize,
     max_bytes: usize,
+    unknown: Unknown,
+    resolver: Resolver,
+}
+
+/// What becomes of unknown fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Unknown {
+    Shown,
+    Dropped,
+    #[cfg(feature = "alloc")]
+    Refused,
 }
 
 impl Style {
-    const fn whole(multiline: bool) -> Self {
-        Self { multiline, max_elements: usize::MAX, max_bytes: usize::MAX }
-    }
+    const WHOLE: Self = Self {
+        multiline: true,
+        max_elements: usize::MAX,
+        max_bytes: usize::MAX,
+        unknown: Unknown::Shown,
+        resolver: no_types,
+    };
 }
 
 impl<'a> Text<'a> {
     /// All of `message`.
     pub const fn new(message: Dynamic<'a>) -> Self {
-        Self { message, style: Style::whole(true) }
+        Self { message, style: Style::WHOLE }
     }
 
     /// Shows only the first elements of each repeated field or map, and the first bytes of each
@@ -52,19 +67,53 @@ impl<'a> Text<'a> {
     pub const fn abridged(self, max_elements: usize, max_bytes: usize) -> Self {
         Self { style: Style { max_elements, max_bytes, ..self.style }, ..self }
     }
+
+    /// Prints the message inside each `Any` whose type `resolver` knows, rather than its bytes.
+    #[must_use]
+    pub const fn resolving(self, resolver: Resolver) -> Self {
+        Self { style: Style { resolver, ..self.style }, ..self }
+    }
+
+    /// Leaves out unknown fields.
+    #[must_use]
+    pub const fn without_unknown(self) -> Self {
+        Self { style: Style { unknown: Unknown::Dropped, ..self.style }, ..self }
+    }
+
+    /// Text that [`Parser`](super::Parser) reads back as the same message. It is never abridged.
+    ///
+    /// # Errors
+    ///
+    /// If the message has unknown fields, unless [`Self::without_unknown`] drops them.
+    #[cfg(feature = "alloc")]
+    pub fn export(self) -> Result<alloc::string::String, crate::unknown::UnknownError> {
+        let Style { unknown, resolver, .. } = self.style;
+        let unknown = if unknown == Unknown::Shown { Unknown::Refused } else { unknown };
+        let mut text = alloc::string::String::new();
+        match (Self { style: Style { unknown, resolver, ..Style::WHOLE }, ..self }).write(&mut text)
+        {
+            Ok(()) => Ok(text),
+            Err(fmt::Error) => Err(crate::unknown::UnknownError::of(self.message, resolver)),
+        }
+    }
+
+    fn write(&self, out: &mut dyn Write) -> fmt::Result {
+        Printer::run(out, self.style, |printer| {
+            printer.message(self.message)?;
+            if printer.has_begun { printer.out.push("\n") } else { Ok(()) }
+        })
+    }
 }
 
 impl fmt::Display for Text<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut printer = Printer::new(&mut *f, self.style);
-        printer.message(self.message)?;
-        if printer.has_begun { f.write_char('\n') } else { Ok(()) }
+        self.write(f)
     }
 }
 
 impl fmt::Debug for Dynamic<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Printer::for_debug(f).message(*self)
+        Printer::debug(f, |printer| printer.message(*self))
     }
 }
 
@@ -82,9 +131,10 @@ impl fmt::Debug for DynamicMap<'_> {
 
 impl fmt::Display for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut printer = Printer::for_debug(f);
-        printer.has_begun = true;
-        printer.value(*self)
+        Printer::debug(f, |printer| {
+            printer.has_begun = true;
+            printer.value(self)
+        })
     }
 }
 
@@ -95,94 +145,135 @@ impl fmt::Debug for Value<'_> {
 }
 
 pub(crate) fn debug_unknown(field: &UnknownField<'_>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    Printer::for_debug(f).unknown(field)
+    Printer::debug(f, |printer| printer.unknown(field))
 }
 
-struct Printer<W> {
-    out: W,
+struct Printer<'o> {
+    out: Output<'o>,
     style: Style,
     depth: usize,
     has_begun: bool,
 }
 
-impl<'f, 'b> Printer<&'f mut fmt::Formatter<'b>> {
-    fn for_debug(f: &'f mut fmt::Formatter<'b>) -> Self {
-        let style = Style::whole(f.alternate());
-        Self::new(f, style)
+impl<'o> Printer<'o> {
+    fn run(
+        out: &'o mut dyn Write,
+        style: Style,
+        print: impl FnOnce(&mut Self) -> fmt::Result,
+    ) -> fmt::Result {
+        let mut printer = Self { out: Output::new(out), style, depth: 0, has_begun: false };
+        print(&mut printer)?;
+        printer.out.flush()
     }
-}
 
-impl<W: Write> Printer<W> {
-    const fn new(out: W, style: Style) -> Self {
-        Self { out, style, depth: 0, has_begun: false }
+    fn debug(
+        f: &'o mut fmt::Formatter<'_>,
+        print: impl FnOnce(&mut Self) -> fmt::Result,
+    ) -> fmt::Result {
+        let style = Style { multiline: f.alternate(), ..Style::WHOLE };
+        Self::run(f, style, print)
     }
 
     fn message(&mut self, message: Dynamic<'_>) -> fmt::Result {
-        message.with_fields(|fields| {
-            fields.iter().try_for_each(|(field, value)| self.field(field.name(), value))
-        })?;
-        self.abridge("unknown fields", message.unknown_fields(), |printer, field| {
-            printer.unknown(&field)
-        })
+        match any::unpack(message, self.style.resolver, self.depth) {
+            Some((url, inner)) if any::is_plain_url(url) => {
+                self.label("[", url)?;
+                self.out.push("] ")?;
+                self.value(&Value::Message(inner))?;
+            }
+            _ => message.with_fields(|fields| {
+                fields.iter().try_for_each(|(field, value)| self.field(field.name(), &value))
+            })?,
+        }
+        self.unknown_fields(message)
     }
 
-    fn field(&mut self, name: &str, value: Value<'_>) -> fmt::Result {
-        match value {
-            Value::List(list) => {
-                self.abridge(name, list.iter(), |printer, value| printer.field(name, value))
-            }
-            Value::Map(map) => self.abridge(name, map.iter(), |printer, pair| {
-                printer.label(name, " ")?;
-                printer.entry(pair)
-            }),
-            _ => {
-                self.label(name, if let Value::Message(_) = value { " " } else { ": " })?;
-                self.value(value)
-            }
+    #[inline(always)]
+    fn field(&mut self, name: &str, value: &Value<'_>) -> fmt::Result {
+        match *value {
+            Value::List(list) => self.list(name, list),
+            Value::Map(map) => self.map(name, map),
+            _ => self.line(name, value),
         }
     }
 
-    fn value(&mut self, value: Value<'_>) -> fmt::Result {
+    #[inline(never)]
+    fn list(&mut self, name: &str, list: DynamicList<'_>) -> fmt::Result {
+        self.abridge(name, list.iter(), |printer, value| printer.line(name, &value))
+    }
+
+    #[inline(never)]
+    fn map(&mut self, name: &str, map: DynamicMap<'_>) -> fmt::Result {
+        self.abridge(name, map.iter(), |printer, pair| {
+            printer.label(name, " ")?;
+            printer.entry(pair)
+        })
+    }
+
+    fn line(&mut self, name: &str, value: &Value<'_>) -> fmt::Result {
         match value {
-            Value::Bool(value) => write!(self.out, "{value}"),
-            Value::I32(value) => write!(self.out, "{value}"),
-            Value::I64(value) => write!(self.out, "{value}"),
-            Value::U32(value) => write!(self.out, "{value}"),
-            Value::U64(value) => write!(self.out, "{value}"),
-            Value::F32(value) => write_float(&mut self.out, value),
-            Value::F64(value) => write_float(&mut self.out, value),
+            Value::Message(_) => self.label(name, " ")?,
+            _ => self.label(name, ": ")?,
+        }
+        self.value(value)
+    }
+
+    fn value(&mut self, value: &Value<'_>) -> fmt::Result {
+        match *value {
+            Value::Bool(true) => self.out.push("true"),
+            Value::Bool(false) => self.out.push("false"),
+            Value::I32(value) => self.out.integer(value),
+            Value::I64(value) => self.out.integer(value),
+            Value::U32(value) => self.out.integer(value),
+            Value::U64(value) => self.out.integer(value),
+            Value::F32(value) if survives_narrowing(value) => self.out.float(value),
+            Value::F32(value) => self.out.float(f64::from(value)),
+            Value::F64(value) => self.out.float(value),
             Value::Enum(names, number) => match names.name_of(number) {
-                Some(name) => self.out.write_str(name),
-                None => write!(self.out, "{number}"),
+                Some(name) => self.out.push(name),
+                None => self.out.integer(number),
             },
             Value::String(text) => self.bytes(text.as_bytes()),
             Value::Bytes(bytes) => self.bytes(bytes),
             Value::Message(message) => self.braces(|printer| printer.message(message)),
-            Value::List(list) => self.brackets(list.iter(), Self::value),
-            Value::Map(map) => self.brackets(map.iter(), Self::entry),
+            Value::List(list) => self.brackets(|| list.iter(), |printer, one| printer.value(&one)),
+            Value::Map(map) => self.brackets(|| map.iter(), Self::entry),
         }
     }
 
     fn entry(&mut self, (key, value): (Value<'_>, Value<'_>)) -> fmt::Result {
         self.braces(|printer| {
-            printer.field("key", key)?;
-            printer.field("value", value)
+            printer.line("key", &key)?;
+            printer.line("value", &value)
         })
+    }
+
+    #[inline(never)]
+    fn unknown_fields(&mut self, message: Dynamic<'_>) -> fmt::Result {
+        match self.style.unknown {
+            Unknown::Dropped => Ok(()),
+            #[cfg(feature = "alloc")]
+            Unknown::Refused => message.unknown_fields().next().map_or(Ok(()), |_| Err(fmt::Error)),
+            Unknown::Shown => {
+                let print = |printer: &mut Self, field| printer.unknown(&field);
+                self.abridge("unknown fields", message.unknown_fields(), print)
+            }
+        }
     }
 
     fn unknown(&mut self, field: &UnknownField<'_>) -> fmt::Result {
         self.next_line()?;
-        write!(self.out, "{}", field.number())?;
+        self.out.integer(field.number())?;
         match field.value() {
             UnknownValue::Varint(bits) => write!(self.out, ": {bits}"),
             UnknownValue::Fixed32(bits) => write!(self.out, ": {bits:#010x}"),
             UnknownValue::Fixed64(bits) => write!(self.out, ": {bits:#018x}"),
             UnknownValue::Bytes(bytes) => {
-                self.out.write_str(": ")?;
+                self.out.push(": ")?;
                 self.bytes(bytes)
             }
             UnknownValue::Group(mut fields) => {
-                self.out.write_char(' ')?;
+                self.out.push(" ")?;
                 self.braces(|printer| fields.try_for_each(|field| printer.unknown(&field)))
             }
         }
@@ -190,7 +281,7 @@ impl<W: Write> Printer<W> {
 
     fn bytes(&mut self, bytes: &[u8]) -> fmt::Result {
         let shown = bytes.len().min(self.style.max_bytes);
-        write_quoted(&mut self.out, &bytes[..shown])?;
+        self.out.quoted(&bytes[..shown])?;
         if shown < bytes.len() {
             write!(self.out, "  # {shown} of {} bytes", bytes.len())?;
         }
@@ -198,57 +289,65 @@ impl<W: Write> Printer<W> {
     }
 
     /// Prints the first items, and how many more there are.
-    #[inline(never)]
+    #[inline(always)]
     fn abridge<T>(
         &mut self,
         name: &str,
-        mut items: impl Iterator<Item = T>,
-        mut print: impl FnMut(&mut Self, T) -> fmt::Result,
-    ) -> fmt::Result {
-        items.by_ref().take(self.style.max_elements).try_for_each(|item| print(self, item))?;
-        match items.count() {
-            0 => Ok(()),
-            more => {
-                self.next_line()?;
-                write!(self.out, "# {name}: {more} more")
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn brackets<T>(
-        &mut self,
         items: impl Iterator<Item = T>,
         mut print: impl FnMut(&mut Self, T) -> fmt::Result,
     ) -> fmt::Result {
-        self.out.write_char('[')?;
-        for (index, item) in items.enumerate() {
-            self.out.write_str(if index == 0 { "" } else { ", " })?;
-            print(self, item)?;
+        let mut count = 0;
+        for item in items {
+            if count < self.style.max_elements {
+                print(self, item)?;
+            }
+            count += 1;
         }
-        self.out.write_char(']')
+        if count > self.style.max_elements {
+            self.next_line()?;
+            write!(self.out, "# {name}: {} more", count - self.style.max_elements)?;
+        }
+        Ok(())
     }
 
+    /// The iterator is made here, so that it takes no room in the frames of nested messages.
+    #[inline(never)]
+    fn brackets<I: Iterator>(
+        &mut self,
+        items: impl FnOnce() -> I,
+        mut print: impl FnMut(&mut Self, I::Item) -> fmt::Result,
+    ) -> fmt::Result {
+        self.out.push("[")?;
+        for (index, item) in items().enumerate() {
+            self.out.push(if index == 0 { "" } else { ", " })?;
+            print(self, item)?;
+        }
+        self.out.push("]")
+    }
+
+    #[inline(always)]
     fn braces(&mut self, print: impl FnOnce(&mut Self) -> fmt::Result) -> fmt::Result {
-        self.out.write_char('{')?;
+        self.out.push("{")?;
         self.depth += 1;
         print(self)?;
         self.depth -= 1;
         self.next_line()?;
-        self.out.write_char('}')
+        self.out.push("}")
     }
 
+    #[inline(always)]
     fn label(&mut self, name: &str, separator: &str) -> fmt::Result {
         self.next_line()?;
-        self.out.write_str(name)?;
-        self.out.write_str(separator)
+        self.out.push(name)?;
+        self.out.push(separator)
     }
 
+    #[inline(always)]
     fn next_line(&mut self) -> fmt::Result {
         match (core::mem::replace(&mut self.has_begun, true), self.style.multiline) {
             (false, _) => Ok(()),
-            (true, false) => self.out.write_char(' '),
-            (true, true) => write!(self.out, "\n{:1$}", "", 2 * self.depth),
+            (true, false) => self.out.push(" "),
+            (true, true) => self.out.new_line(2 * self.depth),
         }
     }
 }

@@ -22,6 +22,7 @@ mod encoded;
 mod input;
 mod irregular;
 mod piece;
+mod sink;
 mod stream;
 mod typed;
 mod writer;
@@ -29,6 +30,7 @@ mod writer;
 pub use dynamic::DynamicEditor;
 pub use encoded::Encoded;
 pub use input::Input;
+pub(crate) use sink::{Scalar, Sink};
 pub use typed::{MapEditor, RawEditor, RepeatedEditor};
 pub use writer::Writer;
 

@@ -1,0 +1,232 @@
+//! Compares two messages by meaning, and says at which paths they differ.
+//!
+//! ```
+//! use xlawire_codec::diff::diff;
+//! use xlawire_codec::reflect::no_types;
+//! # xlawire_codec::message! { pub struct Mesh = "acme.Mesh" { 1 ids: repeated int32, } }
+//!
+//! let packed = Mesh::parse(b"\x0a\x02\x07\x08")?.reflect();
+//! let unpacked = Mesh::parse(b"\x08\x07\x08\x08")?.reflect();
+//! assert!(diff(packed, unpacked, no_types).is_empty());
+//!
+//! let other = Mesh::parse(b"\x0a\x03\x07\x09\x01")?.reflect();
+//! let lines: Vec<_> = diff(packed, other, no_types).iter().map(ToString::to_string).collect();
+//! assert_eq!(lines, ["ids[1]: 8 -> 9", "ids[2]: (absent) -> 1"]);
+//! # Ok::<(), xlawire_codec::Error>(())
+//! ```
+
+use alloc::collections::BTreeMap;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::cmp::Ordering;
+use core::fmt::{self, Write};
+
+use arrayvec::ArrayString;
+
+use crate::UnknownField;
+use crate::path::{Segment, Trail};
+use crate::reflect::{Dynamic, DynamicList, DynamicMap, Fields, Label, Resolver, Value, any};
+
+/// The most characters of a value that are displayed.
+const WIDTH: usize = 120;
+
+/// One place at which two messages differ. It displays as one line, with long values cut short.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Difference<'a> {
+    /// The place, as [`Path`](crate::path::Path) spells it. An unknown field has its number.
+    pub path: String,
+    /// What the first message has there.
+    pub left: Side<'a>,
+    /// What the second has.
+    pub right: Side<'a>,
+}
+
+/// What one message has at a path. It displays on one line, cut short if it is long.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Side<'a> {
+    /// No such element, key or unknown field, or a field with presence that is not set.
+    Absent,
+    /// A value, which may be the default of a field without presence.
+    Value(Value<'a>),
+    /// All the unknown fields with the number that ends the path.
+    Unknown(Vec<UnknownField<'a>>),
+}
+
+/// Every difference between two messages, by field number, in time linear in their sizes.
+///
+/// The order, packing and padding of records make no difference, nor do those inside an `Any` whose
+/// type `resolver` knows. Repeated fields are compared index by index, maps key by key, unknown
+/// fields number by number, and floats by their bits. Messages of two types differ as a whole.
+pub fn diff<'a>(left: Dynamic<'a>, right: Dynamic<'a>, resolver: Resolver) -> Vec<Difference<'a>> {
+    let mut differ = Differ { resolver, found: Vec::new() };
+    differ.values(Some(left.into()), Some(right.into()), &Trail::ROOT);
+    differ.found
+}
+
+struct Differ<'a> {
+    resolver: Resolver,
+    found: Vec<Difference<'a>>,
+}
+
+impl<'a> Differ<'a> {
+    fn values(&mut self, left: Option<Value<'a>>, right: Option<Value<'a>>, trail: &Trail<'_>) {
+        match (left, right) {
+            (Some(Value::Message(a)), Some(Value::Message(b)))
+                if a.descriptor() == b.descriptor() =>
+            {
+                self.messages(a, b, trail);
+            }
+            (Some(Value::List(a)), Some(Value::List(b))) => self.lists(a, b, trail),
+            (Some(Value::Map(a)), Some(Value::Map(b))) => self.maps(a, b, trail),
+            _ if left == right => {}
+            _ => {
+                self.report([left, right].map(|side| side.map_or(Side::Absent, Side::Value)), trail)
+            }
+        }
+    }
+
+    fn report(&mut self, [left, right]: [Side<'a>; 2], trail: &Trail<'_>) {
+        self.found.push(Difference { path: trail.to_string(), left, right });
+    }
+
+    fn messages(&mut self, left: Dynamic<'a>, right: Dynamic<'a>, trail: &Trail<'_>) {
+        if left.as_bytes().is_some_and(|bytes| right.as_bytes() == Some(bytes)) {
+            return;
+        }
+        match [left, right].map(|side| any::unpack(side, self.resolver, trail.depth)) {
+            [Some((left_url, a)), Some((right_url, b))] if left_url == right_url => {
+                self.messages(a, b, &trail.then(Segment::Payload(a.descriptor())));
+            }
+            _ => left.with_fields(|a| {
+                right.with_fields(|b| {
+                    for field in left.descriptor().fields() {
+                        let value = |side: Fields<'_, 'a>| match field.label() {
+                            Label::Optional => side.get(field),
+                            _ => side.get_or_default(field),
+                        };
+                        self.values(value(a), value(b), &trail.then(Segment::Field(field.name())));
+                    }
+                });
+            }),
+        }
+        self.unknown(left, right, trail);
+    }
+
+    #[inline(never)]
+    fn lists(&mut self, left: DynamicList<'a>, right: DynamicList<'a>, trail: &Trail<'_>) {
+        let (mut left, mut right) = (left.iter(), right.iter());
+        for index in 0.. {
+            match (left.next(), right.next()) {
+                (None, None) => break,
+                (a, b) => self.values(a, b, &trail.then(Segment::Index(index))),
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn maps(&mut self, left: DynamicMap<'a>, right: DynamicMap<'a>, trail: &Trail<'_>) {
+        // On the heap, since a walk over a map is large and maps can nest.
+        let [mut left, mut right] = [left, right].map(|map| pairs(map).into_iter().peekable());
+        loop {
+            let key = match (left.peek(), right.peek()) {
+                (Some(a), Some(b)) if key_order(a.0, b.0).is_gt() => b.0,
+                (Some(first), _) | (_, Some(first)) => first.0,
+                (None, None) => break,
+            };
+            let [a, b] = [&mut left, &mut right].map(|side| side.next_if(|pair| pair.0 == key));
+            self.values(a.map(|pair| pair.1), b.map(|pair| pair.1), &trail.then(Segment::Key(key)));
+        }
+    }
+
+    #[inline(never)]
+    fn unknown(&mut self, left: Dynamic<'a>, right: Dynamic<'a>, trail: &Trail<'_>) {
+        let mut by_number = BTreeMap::<u32, [Vec<UnknownField<'a>>; 2]>::new();
+        for (side, message) in [left, right].into_iter().enumerate() {
+            for field in message.unknown_fields() {
+                by_number.entry(field.number()).or_default()[side].push(field);
+            }
+        }
+        for (number, sides) in by_number.into_iter().filter(|(_, [a, b])| a != b) {
+            let side = |own: Vec<_>| if own.is_empty() { Side::Absent } else { Side::Unknown(own) };
+            self.report(sides.map(side), &trail.then(Segment::Number(number)));
+        }
+    }
+}
+
+#[inline(never)]
+fn pairs(map: DynamicMap<'_>) -> Vec<(Value<'_>, Value<'_>)> {
+    map.iter().collect()
+}
+
+/// The order in which a map gives its keys.
+fn key_order(a: Value<'_>, b: Value<'_>) -> Ordering {
+    match (a, b) {
+        (Value::Bool(a), Value::Bool(b)) => a.cmp(&b),
+        (Value::I32(a), Value::I32(b)) => a.cmp(&b),
+        (Value::I64(a), Value::I64(b)) => a.cmp(&b),
+        (Value::U32(a), Value::U32(b)) => a.cmp(&b),
+        (Value::U64(a), Value::U64(b)) => a.cmp(&b),
+        (Value::String(a), Value::String(b)) => a.cmp(b),
+        _ => Ordering::Equal,
+    }
+}
+
+impl<'a> Side<'a> {
+    fn bytes(&self) -> Option<&'a [u8]> {
+        match *self {
+            Self::Value(Value::String(text)) => Some(text.as_bytes()),
+            Self::Value(Value::Bytes(bytes)) => Some(bytes),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Difference<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        /// How many equal bytes of two long strings lead up to the first that differs.
+        const LEAD: usize = 16;
+        let Self { path, left, right } = self;
+        write!(f, "{path}{}", if path.is_empty() { "" } else { ": " })?;
+        match (left.bytes(), right.bytes()) {
+            (Some(a), Some(b)) if [left, right].iter().any(|side| side.clipped().1) => {
+                let start =
+                    a.iter().zip(b).take_while(|(a, b)| a == b).count().saturating_sub(LEAD);
+                let [left, right] = [a, b].map(|side| Side::Value(Value::Bytes(&side[start..])));
+                write!(f, "{} -> {} bytes; from byte {start}, {left} -> {right}", a.len(), b.len())
+            }
+            _ => write!(f, "{left} -> {right}"),
+        }
+    }
+}
+
+impl Side<'_> {
+    /// The start of its text, and whether there is more.
+    fn clipped(&self) -> (ArrayString<WIDTH>, bool) {
+        /// Fails once it is full, which stops the printer.
+        struct Clip(ArrayString<WIDTH>);
+
+        impl Write for Clip {
+            fn write_str(&mut self, text: &str) -> fmt::Result {
+                text.chars().try_for_each(|next| self.0.write_char(next))
+            }
+        }
+
+        let mut clip = Clip(ArrayString::new());
+        let outcome = match self {
+            Self::Absent => clip.write_str("(absent)"),
+            Self::Value(value) => write!(clip, "{value}"),
+            Self::Unknown(fields) => fields.iter().enumerate().try_for_each(|(index, field)| {
+                write!(clip, "{}{field:?}", if index == 0 { "{ " } else { " " })?;
+                clip.write_str(if index + 1 == fields.len() { " }" } else { "" })
+            }),
+        };
+        (clip.0, outcome.is_err())
+    }
+}
+
+impl fmt::Display for Side<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (text, is_cut) = self.clipped();
+        write!(f, "{text}{}", if is_cut { "..." } else { "" })
+    }
+}

@@ -1,0 +1,114 @@
+//! Why text, JSON or a path could not be read.
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::{String, ToString};
+use core::fmt;
+
+use crate::reflect::{EnumDescriptor, MessageDescriptor};
+
+/// The most characters of the input that an error repeats.
+const MAX_QUOTED: usize = 80;
+
+/// The most characters of a reason, part of which a library may have worded.
+const MAX_REASON: usize = 400;
+
+/// The first fault in some text, and where it is. It is safe to print on a terminal.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {}, column {}: {}", .0.line, .0.column, .0.reason)]
+pub struct ParseError(Box<Fault>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Fault {
+    line: usize,
+    column: usize,
+    reason: String,
+}
+
+impl ParseError {
+    /// A fault at a byte offset of `text`.
+    #[cold]
+    pub(crate) fn new(text: &str, offset: usize, reason: impl fmt::Display) -> Self {
+        let before = &text.as_bytes()[..offset.min(text.len())];
+        let line = memchr::memchr_iter(b'\n', before).count() + 1;
+        let line_start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
+        let on_line = text[line_start..].char_indices();
+        let column = on_line.take_while(|(at, _)| line_start + at < offset).count() + 1;
+
+        let mut safe = String::new();
+        for character in reason.to_string().chars().take(MAX_REASON) {
+            match character {
+                ' '..='~' => safe.push(character),
+                _ => safe.extend(character.escape_default()),
+            }
+        }
+        Self(Box::new(Fault { line, column, reason: safe }))
+    }
+
+    /// The line, counted from 1.
+    pub fn line(&self) -> usize {
+        self.0.line
+    }
+
+    /// The character in that line, counted from 1.
+    pub fn column(&self) -> usize {
+        self.0.column
+    }
+
+    /// What is wrong, without the place.
+    pub fn reason(&self) -> &str {
+        &self.0.reason
+    }
+}
+
+/// The start of some input, in quotes and escaped.
+pub(crate) fn quote(text: &str) -> String {
+    match text.char_indices().nth(MAX_QUOTED) {
+        Some((end, _)) => format!("\"{}\"...", text[..end].escape_default()),
+        None => format!("\"{}\"", text.escape_default()),
+    }
+}
+
+#[cold]
+pub(crate) fn no_field(message: &MessageDescriptor, name: &str) -> String {
+    let names = message.fields().iter().map(|field| field.name());
+    format!("{} has no field {}{}", message.name(), quote(name), hint(name, names))
+}
+
+#[cold]
+pub(crate) fn no_value(enumeration: &EnumDescriptor, name: &str) -> String {
+    let names = enumeration.values().iter().map(|value| value.0);
+    format!("{} has no value {}{}", enumeration.name(), quote(name), hint(name, names))
+}
+
+#[cold]
+pub(crate) fn no_type(name: &str) -> String {
+    format!("no message type is known for {}", quote(name))
+}
+
+pub(crate) fn hint<'c>(name: &str, candidates: impl Iterator<Item = &'c str>) -> String {
+    nearest(name, candidates).map(|near| format!("; did you mean {near}?")).unwrap_or_default()
+}
+
+/// The candidate that `name` most likely misspells, if any is close. None is without `std`.
+///
+/// ```
+/// use xlawire_codec::text::nearest;
+///
+/// assert_eq!(nearest("num_replcias", ["num_partitions", "num_replicas"]), Some("num_replicas"));
+/// assert_eq!(nearest("colour", ["num_partitions", "num_replicas"]), None);
+/// ```
+pub fn nearest<'c>(name: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
+    /// The share of characters that must be right.
+    const CLOSE: f64 = 0.6;
+    #[cfg(feature = "std")]
+    use strsim::normalized_damerau_levenshtein as likeness;
+    #[cfg(not(feature = "std"))]
+    let likeness = |_: &str, _: &str| 0.0;
+
+    let name: String = name.chars().take(2 * MAX_QUOTED).flat_map(char::to_lowercase).collect();
+    let scored =
+        candidates.into_iter().map(|other| (likeness(&name, &other.to_lowercase()), other));
+    let close = scored.filter(|(score, _)| *score >= CLOSE);
+    close.max_by(|a, b| f64::total_cmp(&a.0, &b.0)).map(|(_, other)| other)
+}

@@ -1,0 +1,392 @@
+//! Reads text format straight into wire bytes.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::context::{Context, Seen, find_from, given_twice, without_mark};
+use super::error::{ParseError, no_field, no_type};
+use super::lex::{Lexer, Outcome};
+use super::literal::Literal;
+use crate::WriteError;
+use crate::reflect::{FieldDescriptor, Label, MessageDescriptor, Resolver, Type, any};
+use crate::write::{Scalar, Sink};
+
+/// Reads text format, as C++ protobuf does, in time linear in the text.
+///
+/// ```
+/// use xlawire_codec::text::Parser;
+/// # xlawire_codec::message! { pub struct Chip = "acme.Chip" { 1 name: string, 2 cores: int32, } }
+///
+/// let parser = Parser::new(Chip::DESCRIPTOR);
+/// assert_eq!(parser.parse("cores: 4")?, b"\x10\x04");
+/// assert_eq!(
+///     parser.parse("name: 'npu'\ncorse: 4").unwrap_err().to_string(),
+///     r#"line 2, column 1: acme.Chip has no field "corse"; did you mean cores?"#,
+/// );
+/// # Ok::<(), xlawire_codec::text::ParseError>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Parser {
+    descriptor: &'static MessageDescriptor,
+    context: Context,
+}
+
+impl Parser {
+    /// A parser of the described message.
+    pub const fn new(descriptor: &'static MessageDescriptor) -> Self {
+        Self { descriptor, context: Context::NEW }
+    }
+
+    /// Also reads an `Any` that is spelled `[url] { ... }`, if `resolver` knows its type.
+    #[must_use]
+    pub const fn resolving(mut self, resolver: Resolver) -> Self {
+        self.context.resolver = resolver;
+        self
+    }
+
+    /// Passes over every field that is not declared, such as those of another release.
+    #[must_use]
+    pub const fn ignore_unknown(self) -> Self {
+        self.ignore_unknown_if(|_| true)
+    }
+
+    /// Passes over the undeclared fields whose names `ignores` picks, such as reserved ones.
+    #[must_use]
+    pub const fn ignore_unknown_if(mut self, ignores: fn(&str) -> bool) -> Self {
+        self.context.ignores = ignores;
+        self
+    }
+
+    /// The canonical bytes of the message that `text` spells.
+    ///
+    /// # Errors
+    ///
+    /// The first fault in the text, or a message past the limits of depth and size.
+    pub fn parse(&self, text: &str) -> Result<Vec<u8>, ParseError> {
+        let descriptor = self.descriptor;
+        Lexer::new(without_mark(text))
+            .build(descriptor, |lexer, sink| lexer.fields(descriptor, None, sink, &self.context))
+    }
+
+    /// As [`Self::parse`], for a message in braces.
+    pub(crate) fn parse_braced(&self, text: &str) -> Outcome<Vec<u8>> {
+        Lexer::new(text).build(self.descriptor, |lexer, sink| {
+            lexer.message(self.descriptor, sink, &self.context)?;
+            lexer.end("the end of the value")
+        })
+    }
+}
+
+/// The bytes of a `message` in which only `field` is set, to the value that is all of `text`.
+pub(crate) fn parse_value(
+    message: &'static MessageDescriptor,
+    field: &'static FieldDescriptor,
+    text: &str,
+    resolver: Resolver,
+) -> Outcome<Vec<u8>> {
+    let context = Parser::new(message).resolving(resolver).context;
+    Lexer::new(text).build(message, |lexer, sink| {
+        lexer.values(field, sink, &context)?;
+        lexer.end("the end of the value")
+    })
+}
+
+/// What stands before a value.
+enum Name {
+    Field(&'static FieldDescriptor),
+    /// The type of the message in an `Any`.
+    Url(String),
+    Ignored,
+}
+
+impl<'t> Lexer<'t> {
+    /// The bytes of a message of its own, which `fill` reads.
+    fn build(
+        &mut self,
+        descriptor: &'static MessageDescriptor,
+        fill: impl FnOnce(&mut Self, &mut Sink<'_>) -> Outcome,
+    ) -> Outcome<Vec<u8>> {
+        let bytes = Sink::build(descriptor, |sink| fill(self, sink))?;
+        self.within_limits(bytes)
+    }
+
+    #[inline(always)]
+    fn within_limits<T>(&self, result: Result<T, WriteError>) -> Outcome<T> {
+        result.map_err(|limit| self.error(self.pos, limit))
+    }
+
+    /// Reads a message in braces.
+    #[inline]
+    fn message(
+        &mut self,
+        descriptor: &'static MessageDescriptor,
+        sink: &mut Sink<'_>,
+        context: &Context,
+    ) -> Outcome {
+        let close = self.open()?;
+        self.fields(descriptor, Some(close), sink, context)
+    }
+
+    /// Steps into braces, and gives the mark that closes them.
+    #[inline(always)]
+    fn open(&mut self) -> Outcome<u8> {
+        let close = match self.peek() {
+            Some(b'{') => b'}',
+            Some(b'<') => b'>',
+            _ => return Err(self.expected("a message in braces")),
+        };
+        self.advance(1);
+        Ok(close)
+    }
+
+    /// Calls `read` at each field, up to a closing mark or else the end of the text.
+    #[inline(always)]
+    fn each_field(
+        &mut self,
+        close: Option<u8>,
+        mut read: impl FnMut(&mut Self) -> Outcome,
+    ) -> Outcome {
+        while self.peek().is_some() && self.peek() != close {
+            read(self)?;
+            if matches!(self.peek(), Some(b',' | b';')) {
+                self.advance(1);
+            }
+        }
+        close.map_or(Ok(()), |close| self.expect(close))
+    }
+
+    /// Calls `read` at each element of a list in brackets.
+    fn each_element(&mut self, mut read: impl FnMut(&mut Self) -> Outcome) -> Outcome {
+        self.expect(b'[')?;
+        let mut is_more = self.peek() != Some(b']');
+        while is_more {
+            read(self)?;
+            is_more = self.eat(b',');
+        }
+        self.expect(b']')
+    }
+
+    fn fields(
+        &mut self,
+        descriptor: &'static MessageDescriptor,
+        close: Option<u8>,
+        sink: &mut Sink<'_>,
+        context: &Context,
+    ) -> Outcome {
+        let (mut seen, mut next) = (Seen::default(), 0);
+        self.each_field(close, |lexer| {
+            let start = lexer.pos;
+            let field = match lexer.field_name(descriptor, next, context)? {
+                Name::Field(field) => field,
+                Name::Url(url) => {
+                    return lexer.any(descriptor, (start, &url), &mut seen, sink, context);
+                }
+                Name::Ignored => return lexer.skip_values(context),
+            };
+            next = field.index();
+            if field.label().is_singular() {
+                lexer.note(field, start, &mut seen)?;
+                next += 1;
+            }
+            lexer.colon(field)?;
+            lexer.values(field, sink, context)
+        })
+    }
+
+    /// Reads a name, which is likely that of the field at the index `next`.
+    #[inline(always)]
+    fn field_name(
+        &mut self,
+        descriptor: &MessageDescriptor,
+        next: usize,
+        context: &Context,
+    ) -> Outcome<Name> {
+        let (start, fields) = (self.pos, descriptor.fields());
+        if let Some(field) = fields.get(next).filter(|field| self.eat_name(field.name())) {
+            return Ok(Name::Field(field));
+        }
+        let Some(name) = self.name() else {
+            return self.other_name(context);
+        };
+        match find_from(fields, next, |field| field.name() == name)
+            .or_else(|| descriptor.field(name))
+        {
+            Some(field) => Ok(Name::Field(field)),
+            None if (context.ignores)(name) => Ok(Name::Ignored),
+            None => Err(self.error(start, no_field(descriptor, name))),
+        }
+    }
+
+    /// Reads a URL in brackets, or the number that an unknown field is printed under.
+    #[cold]
+    fn other_name(&mut self, context: &Context) -> Outcome<Name> {
+        let start = self.pos;
+        if self.peek().is_some_and(|byte| byte.is_ascii_digit()) {
+            let number = self.natural()?;
+            return match (context.ignores)(itoa::Buffer::new().format(number)) {
+                true => Ok(Name::Ignored),
+                false => Err(self.error(start, "a field must be given by name, not by number")),
+            };
+        }
+        if !self.eat(b'[') {
+            return Err(self.expected("the name of a field"));
+        }
+        let mut url = String::new();
+        while let Some(byte) = self.peek().filter(|&byte| byte.is_ascii() && byte != b']') {
+            url.push(byte.into());
+            self.advance(1);
+        }
+        self.expect(b']')?;
+        Ok(Name::Url(url))
+    }
+
+    #[inline(always)]
+    fn note(&self, field: &FieldDescriptor, start: usize, seen: &mut Seen) -> Outcome {
+        if seen.insert(field) { Ok(()) } else { Err(self.error(start, given_twice(field))) }
+    }
+
+    /// Reads the colon after a name, which a message may do without.
+    #[inline(always)]
+    fn colon(&mut self, field: &FieldDescriptor) -> Outcome {
+        match self.eat(b':') || field.ty() == Type::Message {
+            true => Ok(()),
+            false => Err(self.expected("':'")),
+        }
+    }
+
+    /// Reads a value or, for a repeated field or a map, perhaps a list of them.
+    #[inline(always)]
+    fn values(
+        &mut self,
+        field: &'static FieldDescriptor,
+        sink: &mut Sink<'_>,
+        context: &Context,
+    ) -> Outcome {
+        match self.peek() == Some(b'[') && !field.label().is_singular() {
+            true => self.each_element(|lexer| lexer.value(field, sink, context)),
+            false => self.value(field, sink, context),
+        }
+    }
+
+    #[inline]
+    fn value(
+        &mut self,
+        field: &'static FieldDescriptor,
+        sink: &mut Sink<'_>,
+        context: &Context,
+    ) -> Outcome {
+        let Some(descriptor) = field.message() else {
+            sink.put(field, self.literal(field)?.scalar());
+            return Ok(());
+        };
+        let context = &self.within_limits(context.nested())?;
+        match descriptor.fields() {
+            [key, value] if field.label() == Label::Map => {
+                self.entry([field, key, value], descriptor, sink, context)
+            }
+            _ => self.message(descriptor, &mut sink.open(field), context),
+        }
+    }
+
+    /// Reads an entry of a map. Its key and its value may each be missing, or come in either order.
+    #[inline(never)]
+    fn entry(
+        &mut self,
+        [map, key_field, value_field]: [&'static FieldDescriptor; 3],
+        descriptor: &'static MessageDescriptor,
+        sink: &mut Sink<'_>,
+        context: &Context,
+    ) -> Outcome {
+        let (close, mut seen) = (self.open()?, Seen::default());
+        let (mut key, mut early_value, mut is_written) = (None, None, false);
+        self.each_field(Some(close), |lexer| {
+            let start = lexer.pos;
+            let field = match lexer.field_name(descriptor, key.iter().len(), context)? {
+                Name::Field(field) => field,
+                Name::Url(url) => return Err(lexer.error(start, no_field(descriptor, &url))),
+                Name::Ignored => return lexer.skip_values(context),
+            };
+            lexer.note(field, start, &mut seen)?;
+            lexer.colon(field)?;
+            match &key {
+                _ if field.index() == key_field.index() => key = Some(lexer.literal(field)?),
+                None => early_value = Some(lexer.detached_value(field, context)?),
+                Some(key) => {
+                    lexer.value(field, &mut sink.entry(map, key_field, key.scalar()), context)?;
+                    is_written = true;
+                }
+            }
+            Ok(())
+        })?;
+        if !is_written {
+            let key = key.as_ref().map_or(Scalar::default_of(key_field), Literal::scalar);
+            let value =
+                early_value.as_ref().map_or(Scalar::default_of(value_field), Literal::scalar);
+            sink.entry(map, key_field, key).put(value_field, value);
+        }
+        Ok(())
+    }
+
+    /// Reads a value that cannot be written yet.
+    fn detached_value(
+        &mut self,
+        field: &FieldDescriptor,
+        context: &Context,
+    ) -> Outcome<Literal<'t>> {
+        let Some(descriptor) = field.message() else {
+            return self.literal(field);
+        };
+        let context = &self.within_limits(context.nested())?;
+        let bytes =
+            self.build(descriptor, |lexer, sink| lexer.message(descriptor, sink, context))?;
+        Ok(Literal::Bytes(bytes.into()))
+    }
+
+    /// Reads the message after a URL, which began at `start`.
+    #[cold]
+    fn any(
+        &mut self,
+        descriptor: &MessageDescriptor,
+        (start, url): (usize, &str),
+        seen: &mut Seen,
+        sink: &mut Sink<'_>,
+        context: &Context,
+    ) -> Outcome {
+        let [url_field, value_field] = match any::fields(descriptor) {
+            Some(fields) => fields,
+            None if (context.ignores)(url) => return self.skip_values(context),
+            None => return Err(self.error(start, no_field(descriptor, url))),
+        };
+        let inner = any::resolve(url, context.resolver).filter(|_| any::is_plain_url(url));
+        let inner = inner.ok_or_else(|| self.error(start, no_type(url)))?;
+        self.note(url_field, start, seen)?;
+        self.note(value_field, start, seen)?;
+        self.eat(b':');
+        let context = &self.within_limits(context.payload())?;
+        let payload = self.build(inner, |lexer, sink| lexer.message(inner, sink, context))?;
+        sink.put(url_field, Scalar::Bytes(url.as_bytes()));
+        sink.put(value_field, Scalar::Bytes(&payload));
+        Ok(())
+    }
+
+    /// Steps over all that follows the name of an ignored field.
+    #[cold]
+    fn skip_values(&mut self, context: &Context) -> Outcome {
+        let has_colon = self.eat(b':');
+        let skip_value = |lexer: &mut Self| {
+            if has_colon && !matches!(lexer.peek(), Some(b'{' | b'<')) {
+                return lexer.skip_literal();
+            }
+            let mut context = lexer.within_limits(context.nested())?;
+            context.ignores = |_| true;
+            let close = lexer.open()?;
+            lexer.each_field(Some(close), |lexer| {
+                if lexer.name().is_none() {
+                    lexer.other_name(&context)?;
+                }
+                lexer.skip_values(&context)
+            })
+        };
+        if self.peek() == Some(b'[') { self.each_element(skip_value) } else { skip_value(self) }
+    }
+}

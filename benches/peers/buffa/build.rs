@@ -1,5 +1,8 @@
 //! Generates buffa's views, and the code that reads and builds them.
 
+use std::fs::File;
+use std::time::UNIX_EPOCH;
+
 use bench_codegen::rust::{self, Api, StructApi, Walk};
 use bench_codegen::{Kind, MessageDescriptor, OneofDescriptor, Schemas, write};
 
@@ -44,8 +47,11 @@ impl StructApi for Buffa {
 
 fn main() {
     let schemas = Schemas::compile();
+    let descriptors = schemas.write_descriptor_set();
+    // buffa has Cargo watch this file. Left new, it would make every build run this script again.
+    File::open(&descriptors).and_then(|file| file.set_modified(UNIX_EPOCH)).expect("just written");
     buffa_build::Config::new()
-        .descriptor_set(schemas.write_descriptor_set())
+        .descriptor_set(descriptors)
         .files(&schemas.file_names())
         .include_file("messages.rs")
         .compile()

@@ -38,6 +38,10 @@ struct Options {
     /// Spend 100 ms on each case.
     #[arg(short, long, conflicts_with = "millis")]
     quick: bool,
+    /// Time the contenders in turn this many times, and keep each one's lowest median. Steadier on
+    /// a busy machine.
+    #[arg(short, long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
+    rounds: u8,
     /// Only check that the contenders agree.
     #[arg(long, conflicts_with_all = ["profile", "svg"])]
     check: bool,
@@ -139,12 +143,21 @@ impl<'a> Run<'a> {
     fn time(&self, workload: &Workload, task: &Task, sample: &Sample) -> Result<Row> {
         let millis = if self.options.quick { 100 } else { self.options.millis };
         let (budget, input) = (Duration::from_millis(millis), sample.bytes());
-        let mut cells = Vec::new();
-        for (contender, mut job) in self.jobs(task) {
-            let mut work = || job(black_box(input), &mut Sink::Discard);
-            let memory = workload.reports_memory.then(|| memory::added_by(|| _ = work())).flatten();
-            let nanos = timing::median(budget, work)?;
-            cells.push(Cell { contender: contender.name(), nanos, memory });
+        let round = || -> Result<Vec<Cell>> {
+            let cell = |(contender, mut job): (&dyn Contender, Job)| {
+                let mut work = || job(black_box(input), &mut Sink::Discard);
+                let memory =
+                    workload.reports_memory.then(|| memory::added_by(|| _ = work())).flatten();
+                let nanos = timing::median(budget, work)?;
+                Ok(Cell { contender: contender.name(), nanos, memory })
+            };
+            self.jobs(task).map(cell).collect()
+        };
+        let mut cells = round()?;
+        for _ in 1..self.options.rounds {
+            for (best, cell) in cells.iter_mut().zip(round()?) {
+                best.nanos = best.nanos.min(cell.nanos);
+            }
         }
         let plain_read = sample
             .is_large()

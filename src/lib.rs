@@ -32,12 +32,15 @@ extern crate alloc;
 extern crate std;
 
 pub mod autotune;
+#[cfg(feature = "alloc")]
+pub mod check;
 pub mod compile;
 #[cfg(feature = "container")]
 pub mod container;
 pub mod cpu;
 pub mod data;
 pub mod distributed;
+mod excerpt;
 pub mod gpu;
 pub mod hlo;
 pub mod ifrt;
@@ -51,4 +54,5 @@ pub mod types;
 pub mod well_known;
 pub mod xrt;
 
+pub use excerpt::Excerpt;
 pub use xlawire_codec::*;

@@ -1,5 +1,17 @@
 //! Shapes, layouts, literals, shardings and the attributes of operations.
 
+mod assignment;
+mod element;
+#[cfg(feature = "alloc")]
+mod layout;
+mod literal;
 mod messages;
+mod primitive;
+mod shape;
+mod shape_text;
 
+pub use assignment::{AssignmentError, LogicalId, MAX_DEVICES};
+pub use element::{Element, FloatBits};
+pub use literal::LiteralError;
 pub use messages::*;
+pub use shape::{Dimension, ShapeError};

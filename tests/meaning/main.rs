@@ -1,0 +1,3 @@
+//! XLA's rules: its worked examples, an input that breaks each rule alone, and the corpus.
+
+mod corpus;

@@ -40,12 +40,16 @@ pub mod container;
 pub mod cpu;
 pub mod data;
 pub mod distributed;
+#[cfg(feature = "document")]
+pub mod document;
 mod excerpt;
 pub mod gpu;
 pub mod hlo;
 pub mod ifrt;
 pub mod pjrt;
 pub mod split;
+#[cfg(feature = "document")]
+pub mod summary;
 pub mod tensorflow;
 pub mod tma;
 pub mod tpu;
@@ -56,3 +60,7 @@ pub mod xrt;
 
 pub use excerpt::Excerpt;
 pub use xlawire_codec::*;
+
+#[cfg(all(doctest, feature = "container"))]
+#[doc = include_str!("../docs/containers.md")]
+struct ContainersPage;

@@ -1,42 +1,151 @@
-//! The `xlawire` command.
+//! The `xlawire` command: arguments, files and printing around `xlawire::document`.
 
-use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+mod args;
+mod check;
+mod failure;
+mod files;
 
-use anyhow::{Context, anyhow};
-use clap::Parser;
-use xlawire::container::{Container, Options, type_by_name};
-use xlawire::reflect::Dynamic;
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use xlawire::diff::Difference;
+use xlawire::document::Format;
+use xlawire::reflect::{MessageDescriptor, Value};
+use xlawire::summary::Summary;
 use xlawire::text::Text;
 use xlawire::types;
 
-/// Open the files of XLA and JAX.
-#[derive(Parser)]
-#[command(name = "xlawire", version)]
-enum Command {
-    /// Print what a file holds
-    Show {
-        file: PathBuf,
-        /// The message's protobuf name, full or short
-        #[arg(long = "type", value_name = "NAME")]
-        message_type: Option<String>,
-    },
+use args::{Command, Reading};
+use failure::{BAD, Failure, GOOD, Status};
+use files::{Input, print};
+
+type Outcome<T = ()> = Result<T, Failure>;
+
+fn main() -> ExitCode {
+    ExitCode::from(run(Command::parse()).unwrap_or_else(Failure::report) as u8)
 }
 
-fn main() -> anyhow::Result<()> {
-    let Command::Show { file, message_type } = Command::parse();
-    let bytes = std::fs::read(&file).with_context(|| file.display().to_string())?;
-    let message_type = message_type.as_deref().map(types::find).transpose()?;
-    let message_type = message_type.or_else(|| type_by_name(&file));
-    let container = Container::open_with(&bytes, Options { message_type, ..Options::default() })?;
-    let descriptor = match container.type_name() {
-        Some(name) => types::find(name)?,
-        None => message_type.context("a bare message does not say its type; give --type")?,
-    };
-    let message = Dynamic::parse(descriptor, container.message())
-        .map_err(|error| anyhow!("{error}, in {}", error.path(descriptor, container.message())))?;
-    match write!(std::io::stdout().lock(), "{}", Text::new(message).abridged(8, 64)) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
+fn run(command: Command) -> Outcome<Status> {
+    match command {
+        Command::Check { files, reading } => return check::run(&files, &reading),
+        Command::Diff { a, b, reading } => return diff(&a, &b, &reading),
+        Command::Show { file, all: false, reading } => show(&file, &reading),
+        Command::Show { file, all: true, reading } => get(&file, "", &reading),
+        Command::Get { file, path, raw: false, reading } => get(&file, &path, &reading),
+        Command::Get { file, path, raw: true, reading } => get_raw(&file, &path, &reading),
+        Command::Set { file, assignments, clear, output, reading } => {
+            set(&file, &clear, &assignments, &output, &reading)
+        }
+        Command::Convert { file, to, drop_unknown, output, reading } => {
+            convert(&file, to, drop_unknown, &output, &reading)
+        }
+        Command::Types { name: Some(message) } => list_fields(message),
+        Command::Types { name: None } => {
+            print(|out| types::all().iter().try_for_each(|each| writeln!(out, "{}", each.name())))
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "xlawire", &mut script);
+            print(|out| out.write_all(&script))
+        }
     }
+    .map(|()| Status::Fine)
+}
+
+fn show(file: &Path, reading: &Reading) -> Outcome {
+    let input = Input::read(file)?;
+    let summary = input.open(reading).and_then(|document| Summary::of(&document));
+    let summary = summary.map_err(input.blame())?;
+    print(
+        |out| {
+            if files::has_colour() { write!(out, "{summary:#}") } else { write!(out, "{summary}") }
+        },
+    )
+}
+
+fn get(file: &Path, path: &str, reading: &Reading) -> Outcome {
+    let input = Input::read(file)?;
+    let document = input.open(reading).map_err(input.blame())?;
+    let value = document.get(path).map_err(input.blame())?;
+    print(|out| match value {
+        Value::Message(message) => write!(out, "{}", Text::new(message).resolving(types::resolve)),
+        _ => writeln!(out, "{value:#}"),
+    })
+}
+
+fn get_raw(file: &Path, path: &str, reading: &Reading) -> Outcome {
+    let input = Input::read(file)?;
+    let document = input.open(reading).map_err(input.blame())?;
+    files::write("-".as_ref(), &document.get_raw(path).map_err(input.blame())?, false)
+}
+
+fn set(
+    file: &Path,
+    cleared: &[String],
+    assignments: &[String],
+    output: &Path,
+    reading: &Reading,
+) -> Outcome {
+    let input = Input::read(file)?;
+    let mut document = input.open(reading).map_err(input.blame())?;
+    let format = document.format();
+    if output != file && Format::by_name(output).is_some_and(|named| named != format) {
+        let advice = format_args!("set writes {format}, as it read; convert changes the format");
+        return Err(Failure::io(output, advice));
+    }
+    cleared.iter().try_for_each(|path| document.clear(path)).map_err(input.blame())?;
+    assignments.iter().try_for_each(|each| document.set(each)).map_err(input.blame())?;
+    let is_text = format != Format::Binary && document.layers().is_empty();
+    files::write(output, &document.to_file().map_err(input.blame())?, is_text)
+}
+
+fn diff(a: &Path, b: &Path, reading: &Reading) -> Outcome<Status> {
+    if files::is_standard(a) && files::is_standard(b) {
+        return Err(Failure::wrong_call("only one of the two files can be standard input"));
+    }
+    let inputs = [Input::read(a)?, Input::read(b)?];
+    let [a, b] = inputs.each_ref().map(|input| {
+        let document = input.open(reading).map_err(input.blame())?;
+        document.message().map_err(input.blame())?;
+        Ok(document)
+    });
+    let (a, b) = (a?, b?);
+    let differences = a.diff(&b).map_err(inputs[0].blame())?;
+    let [old, new] = [BAD, GOOD].map(files::shown);
+    print(|out| {
+        differences.iter().try_for_each(|Difference { path, left, right }| {
+            writeln!(out, "{path}: {old}{left}{old:#} -> {new}{right}{new:#}")
+        })
+    })?;
+    Ok(if differences.is_empty() { Status::Fine } else { Status::InvalidOrDifferent })
+}
+
+fn convert(
+    file: &Path,
+    format: Format,
+    drop_unknown: bool,
+    output: &Path,
+    reading: &Reading,
+) -> Outcome {
+    let input = Input::read(file)?;
+    let converted = input.open(reading).and_then(|mut document| {
+        if drop_unknown {
+            document.drop_unknown()?;
+        }
+        format.encode(document.message()?)
+    });
+    files::write(output, &converted.map_err(input.blame())?, format != Format::Binary)
+}
+
+fn list_fields(message: &MessageDescriptor) -> Outcome {
+    print(|out| {
+        writeln!(out, "{}", message.name())?;
+        message.fields().iter().try_for_each(|field| {
+            let oneof = field.oneof().map(|oneof| format!(", in oneof {oneof}"));
+            let former = field.former_name().map(|name| format!(", formerly {name}"));
+            let notes: String = oneof.into_iter().chain(former).collect();
+            writeln!(out, "{:5}  {}: {field}{notes}", field.number(), field.name())
+        })
+    })
 }

@@ -22,6 +22,10 @@ fn main() {
         }
         write("simd", index, &message[..message.len().min(300)]);
     }
+    let small = corpus::files().into_iter().filter(|file| file.size.is_some_and(|n| n <= MAX_SIZE));
+    for (index, file) in small.enumerate() {
+        write("container", index, &file.read());
+    }
 }
 
 fn write(target: &str, index: usize, seed: &[u8]) {

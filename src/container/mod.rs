@@ -39,6 +39,8 @@ pub use names::type_by_name;
 pub use records::RecordCompression;
 pub use signature::Signature;
 pub use split::Split;
+#[cfg(feature = "document")]
+pub(crate) use {names::unzipped_name, split::Undeclared};
 
 use crate::compile::ExecutableAndOptionsProto;
 use crate::delimited;

@@ -1,5 +1,6 @@
 //! The types that go with the names in an `--xla_dump_to` folder.
 
+use alloc::string::String;
 use std::path::Path;
 
 use crate::compile::{CompileOptionsProto, DebugOptions};
@@ -24,13 +25,18 @@ const ENDINGS: &[(&str, &MessageDescriptor)] = &[
 /// assert_eq!(type_by_name("model.pb"), None);
 /// ```
 pub fn type_by_name(path: impl AsRef<Path>) -> Option<&'static MessageDescriptor> {
-    let name = path.as_ref().file_name()?.to_string_lossy();
-    match name.strip_suffix(".gz").unwrap_or(&name) {
+    match unzipped_name(path.as_ref())?.as_str() {
         "compile_options.pb" | "compile_options.textproto" => Some(CompileOptionsProto::DESCRIPTOR),
         "topology.pb" | "topology.textproto" => Some(PjRtTopologyDescriptionProto::DESCRIPTOR),
         name if is_snapshot(name) => Some(HloSnapshot::DESCRIPTOR),
         name => ENDINGS.iter().find(|(ending, _)| name.ends_with(ending)).map(|&(_, found)| found),
     }
+}
+
+/// The last part of a path, less any `.gz`.
+pub(crate) fn unzipped_name(path: &Path) -> Option<String> {
+    let name = path.file_name()?.to_string_lossy();
+    Some(name.strip_suffix(".gz").unwrap_or(&name).into())
 }
 
 /// Whether it ends in `.snapshot.<integer>.pb`.

@@ -78,7 +78,7 @@ impl Split {
 
     /// The message's type, if it is a declared one.
     pub fn descriptor(&self) -> Option<&'static MessageDescriptor> {
-        types::find(&self.type_name).ok().filter(|found| found.name() == self.type_name)
+        types::resolve(&self.type_name)
     }
 
     pub(super) fn open(

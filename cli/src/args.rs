@@ -1,0 +1,137 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use bytesize::ByteSize;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser};
+use xlawire::container;
+use xlawire::document::{Format, Payload};
+use xlawire::reflect::MessageDescriptor;
+use xlawire::text::nearest;
+use xlawire::types::{self, FindError};
+
+const AFTER_HELP: &str = "\
+A FILE is a JAX cache entry, a serialized executable, a file of an --xla_dump_to folder, or any
+message whose --type is given. `-` is standard input.
+
+Exit status: 0 for fine, 1 for invalid or different, 2 for a wrong call.";
+
+/// Open, check, compare and edit the files of XLA and JAX
+#[derive(Parser)]
+#[command(name = "xlawire", version, after_help = AFTER_HELP)]
+pub enum Command {
+    /// Summarize a file
+    Show {
+        file: PathBuf,
+        /// Print the whole message as text format instead
+        #[arg(long)]
+        all: bool,
+        #[command(flatten)]
+        reading: Reading,
+    },
+    /// Check the wire format, then XLA's rules for everything inside
+    Check {
+        /// Files, or folders to search
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        reading: Reading,
+    },
+    /// Print one value
+    Get {
+        file: PathBuf,
+        /// Such as 'processes[3].devices[0].name' or 'env_option_overrides["xla_dump_to"]'
+        path: String,
+        /// Write the bytes of a string, a payload or a message as they are
+        #[arg(long)]
+        raw: bool,
+        #[command(flatten)]
+        reading: Reading,
+    },
+    /// Change values, and keep the container and all other fields
+    Set {
+        file: PathBuf,
+        /// The value is as in text format: 7, NAME, "text", [1, 2] or { a: 1 }
+        #[arg(value_name = "PATH=VALUE", required_unless_present = "clear")]
+        assignments: Vec<String>,
+        /// Remove a field, an element or a key, before any value is set
+        #[arg(long, value_name = "PATH")]
+        clear: Vec<String>,
+        /// The file to write, which may be FILE itself
+        #[arg(short, long, value_name = "OUT")]
+        output: PathBuf,
+        #[command(flatten)]
+        reading: Reading,
+    },
+    /// Print a line for each path at which two files differ
+    Diff {
+        a: PathBuf,
+        b: PathBuf,
+        #[command(flatten)]
+        reading: Reading,
+    },
+    /// Write the bare message as canonical binary, text format or JSON
+    Convert {
+        file: PathBuf,
+        /// The format to write
+        #[arg(long, value_name = "FORMAT", value_parser = format())]
+        to: Format,
+        /// Leave out unknown fields, which text and JSON cannot carry
+        #[arg(long)]
+        drop_unknown: bool,
+        /// The file to write
+        #[arg(short, long, value_name = "OUT", default_value = "-")]
+        output: PathBuf,
+        #[command(flatten)]
+        reading: Reading,
+    },
+    /// List the known messages, or the fields of one
+    Types {
+        /// A protobuf name, full or short
+        #[arg(value_parser = message_type)]
+        name: Option<&'static MessageDescriptor>,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// How to read a file.
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub struct Reading {
+    /// The protobuf name of a bare message, full or short
+    #[arg(short = 't', long = "type", value_name = "NAME", value_parser = message_type)]
+    pub message_type: Option<&'static MessageDescriptor>,
+    /// The format of a bare message [default: by its extension, or else binary]
+    #[arg(long, value_name = "FORMAT", value_parser = format())]
+    pub from: Option<Format>,
+    /// Read an executable's serialized_executable as a message of this platform
+    #[arg(long, value_name = "PLATFORM")]
+    #[arg(value_parser = PossibleValuesParser::new(["cpu"]).map(|_| Payload::Cpu))]
+    pub payload: Option<Payload>,
+    /// Refuse a file that decompresses to more than this
+    #[arg(long, value_name = "SIZE")]
+    #[arg(default_value_t = ByteSize(container::Options::DEFAULT_MAX_DECOMPRESSED))]
+    pub max_decompressed: ByteSize,
+}
+
+fn format() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(["binary", "text", "json"]).map(|name| match name.as_str() {
+        "text" => Format::Text,
+        "json" => Format::Json,
+        _ => Format::Binary,
+    })
+}
+
+fn message_type(name: &str) -> Result<&'static MessageDescriptor, String> {
+    types::find(name).map_err(|error| {
+        let full_names = types::all().into_iter().map(MessageDescriptor::name);
+        let names = full_names.flat_map(|full| full.rsplit('.').take(1).chain([full]));
+        match (&error, nearest(name, names)) {
+            (FindError::Ambiguous { .. }, _) => error.to_string(),
+            (_, Some(nearest)) => format!("{error}; did you mean {nearest}?"),
+            (_, None) => format!("{error}; `xlawire types` lists them"),
+        }
+    })
+}

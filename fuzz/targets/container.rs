@@ -1,0 +1,72 @@
+//! Any bytes as a file: its containers, their rewriting, and the summary and checks of its message.
+
+#![no_main]
+
+use highway::{HighwayHash, HighwayHasher, Key};
+use xlawire::container::{self, Container, Signature};
+use xlawire::document::{self, Document};
+use xlawire::reflect::MessageDescriptor;
+use xlawire::summary::Summary;
+use xlawire::{data, distributed, hlo, tpu};
+
+/// A container that names its type, then bare messages with framings or summaries of their own.
+const TYPES: [Option<&MessageDescriptor>; 6] = [
+    None,
+    Some(hlo::HloUnoptimizedSnapshot::DESCRIPTOR),
+    Some(hlo::HloProto::DESCRIPTOR),
+    Some(tpu::TopologyProto::DESCRIPTOR),
+    Some(distributed::GlobalTopologyProto::DESCRIPTOR),
+    Some(data::DeviceAssignmentProto::DESCRIPTOR),
+];
+
+libfuzzer_sys::fuzz_target!(|file: &[u8]| {
+    TYPES.into_iter().for_each(|message_type| open(file, message_type));
+    if Signature::of(file) == Some(Signature::Split) {
+        open(&rehashed(file.to_vec()), None);
+    }
+});
+
+fn open(file: &[u8], message_type: Option<&'static MessageDescriptor>) {
+    let options = container::Options { message_type, max_decompressed: 1 << 20 };
+    let options = document::Options { container: options, ..Default::default() };
+    let document = match Document::open(file, &options) {
+        Ok(document) => document,
+        Err(error) => return assert_printable(error),
+    };
+    match Summary::of(&document) {
+        Ok(summary) => assert_printable(summary),
+        Err(error) => return assert_printable(error),
+    }
+    document.check().unwrap().into_iter().for_each(assert_printable);
+
+    let rewritten = document.to_file().unwrap();
+    let roomy = container::Options { message_type, ..Default::default() };
+    let again = Container::open_with(&rewritten, roomy).unwrap();
+    assert_eq!(again.layers().len(), document.layers().len());
+    let again = Document::open(&rewritten, &document::Options { container: roomy, ..options });
+    assert_eq!(document.diff(&again.unwrap()).unwrap(), []);
+}
+
+fn assert_printable(text: impl ToString) {
+    let text = text.to_string();
+    assert!(text.chars().all(|c| c == '\n' || !c.is_control()), "{text:?}");
+}
+
+/// Makes each chunk's hashes right, since no mutation would otherwise get past them.
+fn rehashed(mut file: Vec<u8>) -> Vec<u8> {
+    let [first, second] = [*b"Riegeli/", *b"records\n"].map(u64::from_le_bytes);
+    let hash = |bytes: &[u8]| {
+        HighwayHasher::new(Key([first, second, first, second])).hash64(bytes).to_le_bytes()
+    };
+    let mut rest = &mut file[64..];
+    while let Some((header, after)) = rest.split_at_mut_checked(40) {
+        let len = u64::from_le_bytes(header.as_chunks().0[1]).min(after.len() as u64);
+        let data;
+        (data, rest) = after.split_at_mut(len as usize);
+        header[8..16].copy_from_slice(&len.to_le_bytes());
+        header[16..24].copy_from_slice(&hash(data));
+        let header_hash = hash(&header[8..]);
+        header[..8].copy_from_slice(&header_hash);
+    }
+    file
+}

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Prints the bytes that parsing one type and reading all of its fields add to a stripped program,
-# with xlawire and with prost. Arguments are passed on to Cargo.
+# exception tables aside, with xlawire and with prost. Arguments are passed on to Cargo.
 set -euo pipefail
 shopt -s inherit_errexit
 cd "$(dirname "$0")"
@@ -11,7 +11,9 @@ reader=$CARGO_TARGET_DIR/release/examples/reader
 size_of() {
     cargo rustc --quiet --release "${cargo_arguments[@]}" --example reader -- \
         -C strip=symbols --cfg "reads=\"$1\""
-    wc -c <"$reader"
+    # The linker keeps the exception tables of functions that it drops, so those would charge each
+    # library for messages that the program does not read.
+    size -A "$reader" | awk '/^\./ && $1 != ".gcc_except_table" { sum += $2 } END { print sum }'
 }
 
 row() {

@@ -23,6 +23,7 @@ Exit status: 0 for fine, 1 for invalid or different, 2 for a wrong call.";
 pub enum Command {
     /// Summarize a file
     Show {
+        /// The file to read
         file: PathBuf,
         /// Print the whole message as text format instead
         #[arg(long)]
@@ -40,6 +41,7 @@ pub enum Command {
     },
     /// Print one value
     Get {
+        /// The file to read
         file: PathBuf,
         /// Such as 'processes[3].devices[0].name' or 'env_option_overrides["xla_dump_to"]'
         path: String,
@@ -51,6 +53,7 @@ pub enum Command {
     },
     /// Change values, and keep the container and all other fields
     Set {
+        /// The file to read
         file: PathBuf,
         /// The value is as in text format: 7, NAME, "text", [1, 2] or { a: 1 }
         #[arg(value_name = "PATH=VALUE", required_unless_present = "clear")]
@@ -66,13 +69,16 @@ pub enum Command {
     },
     /// Print a line for each path at which two files differ
     Diff {
+        /// The file whose values come first in each line
         a: PathBuf,
+        /// The file whose values come second
         b: PathBuf,
         #[command(flatten)]
         reading: Reading,
     },
     /// Write the bare message as canonical binary, text format or JSON
     Convert {
+        /// The file to read
         file: PathBuf,
         /// The format to write
         #[arg(long, value_name = "FORMAT", value_parser = format())]
@@ -93,7 +99,10 @@ pub enum Command {
         name: Option<&'static MessageDescriptor>,
     },
     /// Print a completion script for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 /// How to read a file.

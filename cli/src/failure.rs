@@ -9,6 +9,8 @@ use xlawire::container::ContainerError;
 use xlawire::document::DocumentError;
 use xlawire::path;
 
+use crate::files::is_standard;
+
 pub const BAD: Style = AnsiColor::Red.on_default();
 pub const GOOD: Style = AnsiColor::Green.on_default();
 
@@ -63,10 +65,18 @@ impl Failure {
             {
                 Some("--payload cpu goes on into the payload of a CPU executable".into())
             }
+            Document::Path(path::Error::Value(error)) if error.reason().contains("in quotes") => {
+                Some(r#"keep the shell from removing the quotes: 'PATH="text"'"#.into())
+            }
             Document::Unknown(_) => Some("--drop-unknown leaves them out".into()),
             _ => None,
         };
         Self { status, message: format!("{}: {error}", name(file)), hint }
+    }
+
+    /// Names the one of several arguments that is at fault.
+    pub fn at(self, argument: &str) -> Self {
+        Self { message: format!("{} (in {})", self.message, printable(argument)), ..self }
     }
 
     pub fn report(self) -> Status {
@@ -79,9 +89,10 @@ impl Failure {
 
 /// A file's name, safe for a terminal.
 pub fn name(file: &Path) -> String {
+    if is_standard(file) { "standard input".into() } else { printable(&file.to_string_lossy()) }
+}
+
+fn printable(text: &str) -> String {
     let escape = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
-    match crate::files::is_standard(file) {
-        true => "standard input".into(),
-        false => file.to_string_lossy().chars().map(escape).collect(),
-    }
+    text.chars().map(escape).collect()
 }

@@ -94,10 +94,15 @@ fn set(
         let advice = format_args!("set writes {format}, as it read; convert changes the format");
         return Err(Failure::io(output, advice));
     }
-    cleared.iter().try_for_each(|path| document.clear(path)).map_err(input.blame())?;
-    assignments.iter().try_for_each(|each| document.set(each)).map_err(input.blame())?;
+    document.message().map_err(input.blame())?;
+    for path in cleared {
+        document.clear(path).map_err(|error| Failure::of(file, error).at(path))?;
+    }
+    for assignment in assignments {
+        document.set(assignment).map_err(|error| Failure::of(file, error).at(assignment))?;
+    }
     let is_text = format != Format::Binary && document.layers().is_empty();
-    files::write(output, &document.to_file().map_err(input.blame())?, is_text)
+    files::write(output, &document.into_file().map_err(input.blame())?, is_text)
 }
 
 fn diff(a: &Path, b: &Path, reading: &Reading) -> Outcome<Status> {

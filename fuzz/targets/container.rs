@@ -39,7 +39,7 @@ fn open(file: &[u8], message_type: Option<&'static MessageDescriptor>) {
     }
     document.check().unwrap().into_iter().for_each(assert_printable);
 
-    let rewritten = document.to_file().unwrap();
+    let rewritten = document.clone().into_file().unwrap();
     let roomy = container::Options { message_type, ..Default::default() };
     let again = Container::open_with(&rewritten, roomy).unwrap();
     assert_eq!(again.layers().len(), document.layers().len());

@@ -10,7 +10,7 @@
 //! let mut entry = Document::open(&file, &Options::default())?;
 //! entry.set("compile_options.profile_version=7")?;
 //!
-//! let rewritten = entry.to_file()?;
+//! let rewritten = entry.into_file()?;
 //! let entry = Document::open(&rewritten, &Options::default())?;
 //! assert_eq!(entry.get("compile_options.profile_version")?, Value::I64(7));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -195,9 +195,9 @@ impl<'a> Document<'a> {
     /// # Errors
     ///
     /// As for [`Format::encode`].
-    pub fn to_file(&self) -> Result<Vec<u8>, DocumentError> {
+    pub fn into_file(self) -> Result<Vec<u8>, DocumentError> {
         let content = match self.format {
-            Format::Binary => self.bytes.to_vec(),
+            Format::Binary => self.bytes.into_owned(),
             format => format.encode(self.message()?)?,
         };
         Ok(container::wrap(&self.layers, content)?)

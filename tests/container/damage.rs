@@ -104,3 +104,26 @@ fn a_stated_size_over_the_limit_is_refused_before_any_data() {
     let frame_header = [&b"\x28\xb5\x2f\xfd\xc0\x00"[..], &(1u64 << 40).to_le_bytes()].concat();
     assert_eq!(error_of(&frame_header), ContainerError::TooLarge { limit: 4 << 30 });
 }
+
+#[test]
+fn damage_to_a_stream_with_a_checksum_never_changes_the_message() {
+    let (message, mut random) = (data("plugin_executable_add.binpb"), fastrand::Rng::with_seed(1));
+    for layer in [entry(CacheCompression::Zstd), entry(CacheCompression::Zlib), Layer::Gzip] {
+        let file = container::wrap(&[layer], message.clone()).unwrap();
+        for _ in 0..1000 {
+            let (mut damaged, at) = (file.clone(), random.usize(4..file.len()));
+            damaged[at] = random.u8(..);
+            assert!(Container::open(&damaged).map_or(true, |same| same.message() == message));
+        }
+    }
+}
+
+#[test]
+fn the_most_compressible_records_are_not_taken_for_damage() {
+    let message = [&b"\x0a\x80\x80\x40"[..], &[0; 1 << 20]].concat();
+    for compression in [RecordCompression::Snappy, RecordCompression::Zstd] {
+        let split = Split::new("acme.Blob", compression).with_override(1);
+        let file = container::wrap(&[Layer::Split(split)], message.clone()).unwrap();
+        assert!(Container::open(&file).unwrap().message() == message);
+    }
+}

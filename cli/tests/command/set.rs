@@ -68,7 +68,8 @@ fn a_failure_leaves_the_file_as_it_was() {
     let scratch = Scratch::new();
     let copy = scratch.file("entry", read(ENTRY));
     let good = format!("{VERSION}=1");
-    run(&["set", &copy, &good, &format!("{VERSION}=x"), "-o", &copy]).fails(2, &["in the value"]);
+    run(&["set", &copy, &good, &format!("{VERSION}=x"), "-o", &copy]).fails(2, &["version=x)"]);
+    run(&["set", &copy, "pjrt_client_name=gpu", "-o", &copy]).fails(2, &["the shell"]);
     run(&["set", &copy, &good, "-o", &scratch.path("absent/out")]).fails(2, &["absent/out"]);
     run(&["set", &copy, &good, "-o", &scratch.path("out.json")]).fails(2, &["convert"]);
     assert!(fs::read(&copy).unwrap() == read(ENTRY));

@@ -27,6 +27,10 @@ pub enum ErrorKind {
     /// A tag has the field number zero.
     #[error("a tag has field number zero")]
     FieldNumberZero,
+    /// A tag takes more than 32 bits. The conformance suite requires this refusal, although C++
+    /// protobuf drops the excess bits and reads another field.
+    #[error("a tag has a field number above 536870911")]
+    FieldNumberTooHigh,
     /// A tag has wire type 6 or 7.
     #[error("a tag has an invalid wire type")]
     InvalidWireType,

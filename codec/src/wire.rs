@@ -157,10 +157,10 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub(crate) fn tag(&mut self) -> Result<u32, Error> {
         let start = self.pos;
-        // C++ drops the bits of the fifth byte that do not fit.
-        match self.varint(MAX_HEADER_WIDTH)? as u32 {
-            0..8 => Err(Error::new(ErrorKind::FieldNumberZero, start)),
-            tag => Ok(tag),
+        match u32::try_from(self.varint(MAX_HEADER_WIDTH)?) {
+            Ok(0..8) => Err(Error::new(ErrorKind::FieldNumberZero, start)),
+            Ok(tag) => Ok(tag),
+            Err(_) => Err(Error::new(ErrorKind::FieldNumberTooHigh, start)),
         }
     }
 

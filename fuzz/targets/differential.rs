@@ -35,6 +35,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let (message, expected) = match (Dynamic::parse(descriptor, bytes), cpp(name, bytes)) {
         (Ok(message), Some(expected)) => (message, expected),
         (Err(_), None) => return,
+        // Here C++ departs from the conformance suite.
+        (Err(error), _) if error.kind() == xlawire::ErrorKind::FieldNumberTooHigh => return,
         (ours, theirs) => panic!("{name}: we say {ours:?}, and C++ says {theirs:02x?}"),
     };
     match canonical(message) {

@@ -1,6 +1,7 @@
 //! The records of a message that belong to none of its declared fields.
 
 use super::parts::Records;
+use crate::MAX_DEPTH;
 use crate::schema::Table;
 use crate::wire::{Reader, Record, WireType};
 
@@ -72,6 +73,18 @@ impl<'a> UnknownField<'a> {
                 UnknownValue::Group(UnknownFields::new(records, &Table::EMPTY))
             }
         }
+    }
+
+    /// The fields in a [`UnknownValue::Bytes`] that is not empty, if it happens to be a message.
+    pub(crate) fn as_message(&self) -> Option<UnknownFields<'a>> {
+        let records = Reader::new(self.buf, self.record.payload);
+        let is_message = || {
+            let mut rest = records;
+            core::iter::from_fn(|| (!rest.is_done()).then(|| rest.record(MAX_DEPTH)))
+                .all(|record| record.is_ok())
+        };
+        (self.record.wire_type == WireType::Delimited && !records.is_done() && is_message())
+            .then(|| UnknownFields::new(Records::within(records), &Table::EMPTY))
     }
 
     /// The whole record, tag and all, as the input spelled it.

@@ -4,7 +4,7 @@ use core::fmt::{self, Write};
 
 use super::output::{Output, survives_narrowing};
 use crate::reflect::{Dynamic, DynamicList, DynamicMap, Resolver, Value, any, no_types};
-use crate::{UnknownField, UnknownValue};
+use crate::{MAX_DEPTH, UnknownField, UnknownFields, UnknownValue};
 
 /// Displays a message as text format, a field a line, with unknown fields by number.
 ///
@@ -268,15 +268,18 @@ impl<'o> Printer<'o> {
             UnknownValue::Varint(bits) => write!(self.out, ": {bits}"),
             UnknownValue::Fixed32(bits) => write!(self.out, ": {bits:#010x}"),
             UnknownValue::Fixed64(bits) => write!(self.out, ": {bits:#018x}"),
-            UnknownValue::Bytes(bytes) => {
-                self.out.push(": ")?;
-                self.bytes(bytes)
-            }
-            UnknownValue::Group(mut fields) => {
-                self.out.push(" ")?;
-                self.braces(|printer| fields.try_for_each(|field| printer.unknown(&field)))
-            }
+            // As C++ does, this takes for a message whatever could be one.
+            UnknownValue::Bytes(bytes) => match field.as_message() {
+                Some(mut fields) if self.depth < MAX_DEPTH => self.group(&mut fields),
+                _ => self.out.push(": ").and_then(|()| self.bytes(bytes)),
+            },
+            UnknownValue::Group(mut fields) => self.group(&mut fields),
         }
+    }
+
+    fn group(&mut self, fields: &mut UnknownFields<'_>) -> fmt::Result {
+        self.out.push(" ")?;
+        self.braces(|printer| fields.try_for_each(|field| printer.unknown(&field)))
     }
 
     fn bytes(&mut self, bytes: &[u8]) -> fmt::Result {

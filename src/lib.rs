@@ -64,3 +64,7 @@ pub use xlawire_codec::*;
 #[cfg(all(doctest, feature = "container"))]
 #[doc = include_str!("../docs/containers.md")]
 struct ContainersPage;
+
+#[cfg(all(doctest, feature = "json"))]
+#[doc = include_str!("../docs/text.md")]
+struct TextPage;

@@ -21,6 +21,7 @@ use crate::{compile, distributed, hlo, ifrt, pjrt, split, tma, tpu, xrt};
 /// Every other message is a field of one of these, at some depth.
 const ROOTS: &[&MessageDescriptor] = &[
     compile::ExecutableAndOptionsProto::DESCRIPTOR,
+    compile::GpuCompilationEnvironment::DESCRIPTOR,
     #[cfg(feature = "cpu")]
     crate::cpu::CompilationResultProto::DESCRIPTOR,
     distributed::GlobalTopologyProto::DESCRIPTOR,

@@ -39,3 +39,14 @@ pub fn typed(descriptor: &MessageDescriptor) -> Option<&'static MessageType> {
 pub fn canonical(message: Dynamic<'_>) -> Result<Vec<u8>, WriteError> {
     Ok(Writer::new().canonical_dynamic(message)?.to_vec())
 }
+
+/// The resolver of [`TYPES`].
+pub fn resolve(name: &str) -> Option<&'static MessageDescriptor> {
+    TYPES.iter().copied().find(|message| message.name() == name)
+}
+
+/// Panics unless all that is displayed is safe for a terminal.
+pub fn assert_printable(shown: &impl std::fmt::Display) {
+    let text = shown.to_string();
+    assert!(text.bytes().all(|byte| matches!(byte, b'\n' | b' '..=b'~')), "{text:?}");
+}

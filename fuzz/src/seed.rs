@@ -3,7 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use xlawire_fuzz::join_type;
+use xlawire::diff::diff;
+use xlawire::json::Json;
+use xlawire::reflect::Dynamic;
+use xlawire::text::Text;
+use xlawire_fuzz::{join_type, resolve};
 use xlawire_testkit::corpus;
 
 /// Larger seeds slow the fuzzer down more than they teach it.
@@ -20,12 +24,25 @@ fn main() {
         for target in ["read", "differential", "edit"] {
             write(target, index, &typed);
         }
+        for (target, text) in spellings(&type_name, &message).unwrap_or_default() {
+            write(target, index, &join_type(&type_name, &text).expect("a declared type"));
+        }
         write("simd", index, &message[..message.len().min(300)]);
     }
     let small = corpus::files().into_iter().filter(|file| file.size.is_some_and(|n| n <= MAX_SIZE));
     for (index, file) in small.enumerate() {
         write("container", index, &file.read());
     }
+}
+
+/// The seeds of the targets that read text, if the message is a valid one.
+fn spellings(type_name: &str, bytes: &[u8]) -> Option<Vec<(&'static str, Vec<u8>)>> {
+    let message = Dynamic::parse(resolve(type_name)?, bytes).ok()?;
+    let text = Text::new(message).resolving(resolve).without_unknown().export().ok()?;
+    let json = Json::new(message).resolving(resolve).without_unknown().export().ok()?;
+    let field = diff(message, Dynamic::empty(message.descriptor()), resolve).pop()?;
+    let assignment = [format!("{}={}\0", field.path, field.left).as_bytes(), bytes].concat();
+    Some(vec![("text", text.into()), ("json", json.into()), ("path", assignment)])
 }
 
 fn write(target: &str, index: usize, seed: &[u8]) {

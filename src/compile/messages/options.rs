@@ -125,6 +125,11 @@ message! {
     pub struct CompilationEnvironmentsProto = "xla.CompilationEnvironmentsProto" {
         1 environments: repeated Any,
     }
+
+    /// The GPU backend's entry in [`CompilationEnvironmentsProto`].
+    pub struct GpuCompilationEnvironment = "xla.GpuCompilationEnvironment" {
+        1 dummy_flag: int64,
+    }
 }
 
 /// The one part of `xla.ExecutionOptions` that compile options refer to.

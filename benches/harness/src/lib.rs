@@ -5,12 +5,12 @@
 mod chart;
 pub mod compare;
 pub mod latency;
-mod memory;
+pub mod memory;
 mod reference;
-mod report;
+pub mod report;
 mod respell;
 mod samples;
-mod timing;
+pub mod timing;
 mod workloads;
 
 /// The contender that the others, its peers, are compared with.
@@ -20,7 +20,7 @@ pub const SUBJECT: &str = "xlawire";
 const BASELINE: &str = "prost";
 
 /// Whether `name` passes a filter, which is empty or lists parts of names.
-fn selected(filter: &[String], name: &str) -> bool {
+pub fn selected(filter: &[String], name: &str) -> bool {
     let name = name.to_lowercase();
     filter.is_empty() || filter.iter().any(|part| name.contains(&part.to_lowercase()))
 }

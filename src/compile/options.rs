@@ -52,16 +52,15 @@ impl<'a> CompileOptionsProto<'a> {
         &self,
     ) -> Result<impl Iterator<Item = (LogicalId, i64)> + use<'a>, OptionsError> {
         let build = self.build_options();
-        let (replicas, partitions) = build.checked_counts()?;
+        let counts = build.checked_counts()?.filter(|_| !self.compile_portable_executable());
         let assignment = build.device_assignment();
         assignment
             .iter()
             .try_for_each(|assignment| assignment.validate())
             .map_err(OptionsError::Assignment)?;
 
-        let is_placed_by_default = assignment.is_none() && !self.compile_portable_executable();
-        let computations = 0..if is_placed_by_default { partitions } else { 0 };
-        let by_default = computations
+        let (replicas, partitions) = counts.unwrap_or_default();
+        let by_default = (0..partitions)
             .flat_map(move |computation| {
                 (0..replicas).map(move |replica| LogicalId { replica, computation })
             })

@@ -1,4 +1,6 @@
 //! XLA's `ApplyOption`: the value that an override gives to a flag of some type.
+//!
+//! Numbers in strings are decimal here, though XLA also reads a float in hexadecimal.
 
 use super::option_override_proto::Value as Given;
 use super::{CompileOptionsProto, DebugOptions, OptionOverrideProto};
@@ -118,7 +120,7 @@ impl OptionValue<'_> for f64 {
     }
 }
 
-/// As in XLA, a number need not be one of the enum's.
+/// As in XLA, a number need not be one of the enum's. One that XLA would cut to 32 bits is refused.
 fn enum_number(names: &EnumDescriptor, given: Given<'_>) -> Result<i32, OverrideFault> {
     match given {
         Given::IntField(_) => i32::from_override(given),
@@ -173,7 +175,7 @@ impl<'a> OptionOverrideProto<'a> {
         &self,
         flag: &'static FieldDescriptor,
     ) -> impl Iterator<Item = Result<Value<'a>, OverrideFault>> + use<'a> {
-        let is_list = matches!(flag.label(), Label::Repeated | Label::Packed);
+        let is_list = matches!(flag.label(), Label::Repeated | Label::Packed | Label::Map);
         let (single, list) = match self.value() {
             Some(Given::StringField("")) if is_list => (None, None),
             Some(Given::StringField(text)) if is_list => (None, Some(text.split(','))),

@@ -10,7 +10,7 @@ use crate::data::{AssignmentError, ShapeError};
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its fields are")]
 pub enum OptionsError {
-    /// Both counts are positive 32-bit numbers. An absent one is 0, on which XLA aborts.
+    /// Without a device assignment, both counts are positive 32-bit numbers. An absent one is 0.
     #[error(
         "num_replicas is {replicas} and num_partitions is {partitions}; each must be 1 to 2^31 - 1"
     )]
@@ -21,11 +21,6 @@ pub enum OptionsError {
     /// Debug options that are present replace all of XLA's defaults, and it cannot compile with none.
     #[error("debug_options is present but empty, which discards XLA's defaults")]
     EmptyDebugOptions,
-    /// The device assignment has the dimensions that the counts give.
-    #[error(
-        "the device assignment is {assigned:?}, and num_replicas and num_partitions are {counts:?}"
-    )]
-    AssignmentMismatch { assigned: [i64; 2], counts: [i64; 2] },
     /// A portable executable is bound to no device.
     #[error("a portable executable cannot have a device assignment")]
     PortableWithAssignment,
@@ -44,29 +39,27 @@ pub enum OptionsError {
 }
 
 impl ExecutableBuildOptionsProto<'_> {
-    /// The numbers of replicas and partitions.
-    pub(super) fn checked_counts(&self) -> Result<(usize, usize), OptionsError> {
+    /// The numbers of replicas and partitions, unless a device assignment supersedes them.
+    pub(super) fn checked_counts(&self) -> Result<Option<(usize, usize)>, OptionsError> {
+        if self.device_assignment().is_some() {
+            return Ok(None);
+        }
         let (replicas, partitions) = (self.num_replicas(), self.num_partitions());
         if [replicas, partitions].iter().any(|count| !(1..=i32::MAX.into()).contains(count)) {
             return Err(OptionsError::Counts { replicas, partitions });
         }
-        Ok((replicas as usize, partitions as usize))
+        Ok(Some((replicas as usize, partitions as usize)))
     }
 
     /// The faults of this message's own fields, not of the shapes and the assignment within it.
     #[cfg(feature = "alloc")]
     pub(crate) fn own_faults(&self) -> impl Iterator<Item = OptionsError> + use<> {
         let ordinal = self.device_ordinal();
-        let counts = [self.num_replicas(), self.num_partitions()];
-        let assigned = self.device_assignment().map_or(counts, |assignment| {
-            [assignment.replica_count().into(), assignment.computation_count().into()]
-        });
-        let mismatch = OptionsError::AssignmentMismatch { assigned, counts };
         let has_no_flags =
             self.debug_options().is_some_and(|flags| flags == DebugOptions::default());
         let faults = [
             (ordinal < -1).then_some(OptionsError::DeviceOrdinal(ordinal)),
-            self.checked_counts().err().or((assigned != counts).then_some(mismatch)),
+            self.checked_counts().err(),
             has_no_flags.then_some(OptionsError::EmptyDebugOptions),
         ];
         faults.into_iter().flatten()

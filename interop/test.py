@@ -1,0 +1,123 @@
+"""Real XLA, through jaxlib, judges what xlawire writes. `interop/run` sets this up and runs it."""
+
+import os
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+import jax
+import numpy as np
+from jax._src.lib import xla_client
+
+jax.config.update("jax_num_cpu_devices", 4)
+
+BUILD = Path(os.environ["XLAWIRE_BUILD"])
+DOUBLE = """
+func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %sum = stablehlo.add %x, %x : tensor<4xf32>
+  return %sum : tensor<4xf32>
+}
+"""
+
+
+def run(program, *arguments, stdin=b""):
+    """The output of a program that Cargo built."""
+    command = [BUILD / program, *arguments]
+    return subprocess.run(command, input=stdin, stdout=subprocess.PIPE, check=True).stdout
+
+
+def cases(kind):
+    """Each message of this kind that the Rust side writes, with its name and xlawire's answer."""
+    rows = [line.split("\t") for line in run("interop", kind).decode().splitlines()]
+    assert rows, f"there are no {kind}"
+    return [(name, bytes.fromhex(message), answer) for name, message, answer in rows]
+
+
+def compile_double(options, device_ids=(0,)):
+    devices = xla_client.DeviceList(tuple(jax.devices()[index] for index in device_ids))
+    options = xla_client.CompileOptions.ParseFromString(options)
+    return devices[0].client.compile_and_load(DOUBLE, devices, options)
+
+
+def starting_point():
+    return run("interop", "assign", "0")
+
+
+class Interop(unittest.TestCase):
+    def assert_doubles_on(self, executable, device):
+        self.assertEqual(executable.local_devices(), [device])
+        [result] = executable.execute([jax.device_put(np.float32([1, 2, 3, -4]), device)])
+        self.assertEqual(result.devices(), {device})
+        self.assertEqual(result.tolist(), [2, 4, 6, -8])
+
+    def test_compiles_and_runs_with_our_options(self):
+        executable = compile_double(run("interop", "assign", "2"), [2])
+        self.assert_doubles_on(executable, jax.devices()[2])
+
+    def test_runs_on_the_device_that_we_patched_in(self):
+        client, target = jax.devices()[0].client, jax.devices()[3]
+        original = client.serialize_executable(compile_double(starting_point()))
+        patched = run("interop", "reassign", "3", stdin=original)
+        for serialized, device in [(original, jax.devices()[0]), (patched, target)]:
+            # Given no options, XLA takes the device from the executable, not from this list.
+            loaded = client.deserialize_executable(serialized, xla_client.DeviceList((device,)))
+            self.assert_doubles_on(loaded, device)
+
+    def test_prints_shapes_as_we_do(self):
+        for name, options, text in cases("shapes"):
+            with self.subTest(name):
+                [shape] = xla_client.CompileOptions.ParseFromString(options).argument_layouts
+                self.assertEqual(str(shape), text)
+
+    def test_reads_our_literals(self):
+        for name, module, constant in cases("literals"):
+            with self.subTest(name):
+                self.assertIn(constant, xla_client.XlaComputation(module).as_hlo_text())
+
+    def test_judges_overrides_as_we_do(self):
+        for name, options, verdict in cases("overrides"):
+            with self.subTest(name, verdict=verdict):
+                if verdict == "ok":
+                    compile_double(options)
+                else:
+                    self.assertRaises(jax.errors.JaxRuntimeError, compile_double, options)
+
+    def test_judges_options_as_we_do(self):
+        for name, options, verdict in cases("options"):
+            with self.subTest(name, verdict=verdict):
+                # In a process of its own, since XLA may abort.
+                command = [sys.executable, "-B", __file__, "--compile", options.hex()]
+                child = subprocess.run(command, capture_output=True, text=True, check=False)
+                self.assertEqual(child.returncode == 0, verdict == "ok", child.stderr[-600:])
+
+    def test_example_plugin_options(self):
+        output = run("examples/plugin_options", "tests/data/compile_options_overrides.binpb")
+        self.assertIn(b"replica 1, partition 3: device 7\n", output)
+        self.assertIn(b"latency-hiding scheduler: true\n", output)
+
+    def test_example_coordinator(self):
+        files = [f"tests/data/local_topology_gpu_{process}.binpb" for process in range(3)]
+        output = run("examples/coordinator", *files)
+        self.assertIn(b"device 11: process 2, partition 1\n", output)
+
+    def test_example_runtime(self):
+        output = run("examples/runtime", os.environ["XLAWIRE_PLUGIN"])
+        self.assertIn(b"xla_cpu_enable_fast_math: Some(false)\n", output)
+        self.assertIn(b"(x: f32[4]) -> f32[4]\n", output.replace(b"Arg_0.1", b"x"))
+
+
+def main():
+    result = unittest.main(exit=False).result
+    # A failing subtest is listed by itself, and names the test that it is part of.
+    faults = result.failures + result.errors
+    failed = len({getattr(test, "test_case", test).id() for test, _ in faults})
+    print(f"interop: {result.testsRun - failed} passed, {failed} failed")
+    sys.exit(not result.wasSuccessful())
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["--compile"]:
+        compile_double(bytes.fromhex(sys.argv[2]))
+    else:
+        main()

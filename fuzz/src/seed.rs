@@ -21,7 +21,7 @@ fn main() {
     let vectors = corpus::vectors().into_iter().map(|vector| (vector.input, vector.type_name));
     for (index, (message, type_name)) in files.chain(vectors).enumerate() {
         let typed = join_type(&type_name, &message).expect("a declared type");
-        for target in ["read", "differential", "edit"] {
+        for target in ["read", "differential", "edit", "rules"] {
             write(target, index, &typed);
         }
         for (target, text) in spellings(&type_name, &message).unwrap_or_default() {

@@ -68,3 +68,7 @@ struct ContainersPage;
 #[cfg(all(doctest, feature = "json"))]
 #[doc = include_str!("../docs/text.md")]
 struct TextPage;
+
+#[cfg(all(doctest, feature = "std"))]
+#[doc = include_str!("../docs/xla.md")]
+struct XlaPage;

@@ -1,8 +1,10 @@
 """Real XLA, through jaxlib, judges what xlawire writes. `interop/run` sets this up and runs it."""
 
+import json
 import os
 import subprocess
 import sys
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -63,6 +65,21 @@ class Interop(unittest.TestCase):
             # Given no options, XLA takes the device from the executable, not from this list.
             loaded = client.deserialize_executable(serialized, xla_client.DeviceList((device,)))
             self.assert_doubles_on(loaded, device)
+
+    def test_hits_the_cache_entries_that_we_rewrote(self):
+        def run_cached(*arguments):
+            command = [sys.executable, "-B", Path(__file__).with_name("cached.py"), *arguments]
+            return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+
+        squares, path = [9, 40_000, 1_599_920_001], "compile_options.profile_version"
+        for compression in ["zstd", "zlib"]:
+            with self.subTest(compression), tempfile.TemporaryDirectory() as folder:
+                self.assertEqual(run_cached(folder, compression), {"hits": 0, "result": squares})
+                [entry] = Path(folder).glob("*-cache")
+                run("xlawire", "set", entry, f"{path}=7", "-o", entry)
+                self.assertIn(f"cache entry, {compression}".encode(), run("xlawire", "show", entry))
+                self.assertEqual(run_cached(folder, compression), {"hits": 1, "result": squares})
+                self.assertEqual(run("xlawire", "get", entry, path), b"7\n")
 
     def test_prints_shapes_as_we_do(self):
         for name, options, text in cases("shapes"):

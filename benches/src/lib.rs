@@ -13,8 +13,9 @@ use bench_model::plain::Values;
 use bench_model::{Contender, Job, Query, Sink, digest, reading, tally, writing};
 use messages::{
     CompileOptionsProto, DeviceAssignmentProto, ExecutableAndOptionsProto, GlobalTopologyProto,
-    HloModuleProto, TopologyProto,
+    HloModuleProto, LocalTopologyProto, TopologyProto,
 };
+use xlawire::distributed::DeviceIds;
 use xlawire::{Encoded, Message, WriteError, Writer};
 
 include!(concat!(env!("OUT_DIR"), "/generated.rs"));
@@ -142,6 +143,14 @@ impl Contender for Xlawire {
                 options.executable_build_options_mut().device_assignment(&assignment);
             });
             edited.expect(WRITES).chunks().for_each(|chunk| sink.put(chunk));
+        }))
+    }
+
+    fn merge(&self, locals: &'static [&'static [u8]]) -> Option<Job> {
+        Some(writing(move |_, sink| {
+            let locals = locals.iter().map(|local| LocalTopologyProto::parse(local).expect(PARSES));
+            let global = GlobalTopologyProto::merge(&Vec::from_iter(locals), DeviceIds::Assign);
+            global.expect(WRITES).chunks().for_each(|chunk| sink.put(chunk));
         }))
     }
 

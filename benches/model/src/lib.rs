@@ -1,12 +1,14 @@
 //! What the benchmark asks of a contender.
 
 mod answer;
+mod placement;
 pub mod plain;
 
 use std::hint::black_box;
 
 pub use answer::{ONE, Sum, Term, digest, tally};
 use bytes::Bytes;
+pub use placement::place;
 
 /// The schemas, as a `FileDescriptorSet`.
 pub const DESCRIPTOR_SET: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/schemas.binpb"));
@@ -98,4 +100,8 @@ pub trait Contender {
 
     /// Parses, and writes the message again in one reused buffer.
     fn canonical(&self, message: &str) -> Option<Job>;
+
+    /// Parses local topologies that set no partition, and writes the global one in any number of
+    /// pieces, ignoring the job's input.
+    fn merge(&self, locals: &'static [&'static [u8]]) -> Option<Job>;
 }

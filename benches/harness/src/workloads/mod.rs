@@ -4,6 +4,7 @@
 mod build;
 mod canonical;
 mod edit;
+mod merge;
 mod parse;
 pub mod query;
 mod read;
@@ -24,6 +25,7 @@ pub const ALL: &[Workload] = &[
     build::WORKLOAD,
     edit::WORKLOAD,
     canonical::WORKLOAD,
+    merge::WORKLOAD,
 ];
 
 pub struct Workload {

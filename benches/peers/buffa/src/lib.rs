@@ -6,12 +6,12 @@
 use std::hint::black_box;
 
 use bench_model::plain::Values;
-use bench_model::{Contender, Job, Query, Sink, digest, reading, tally, writing};
+use bench_model::{Contender, Job, Query, Sink, digest, place, reading, tally, writing};
 use buffa::{DecodeOptions, MessageFieldView, MessageView, Rope, SizeCache, ViewEncode};
 use messages::tensorflow::tpu::TopologyProtoView;
 use messages::xla::{
     CompileOptionsProtoView, DeviceAssignmentProtoView, ExecutableAndOptionsProtoView,
-    GlobalTopologyProtoView, HloModuleProtoView,
+    GlobalTopologyProtoView, HloModuleProtoView, LocalTopologyProtoView,
 };
 
 include!(concat!(env!("OUT_DIR"), "/generated.rs"));
@@ -112,6 +112,26 @@ impl Contender for Buffa {
             let mut rope = Rope::new().with_backing(input.clone());
             executable.encode_with_cache(&mut sizes, &mut rope);
             rope.into_segments().iter().for_each(|segment| sink.put(segment));
+        }))
+    }
+
+    fn merge(&self, locals: &'static [&'static [u8]]) -> Option<Job> {
+        let mut encoder = Encoder::default();
+        Some(writing(move |_, sink| {
+            let mut processes: Vec<LocalTopologyProtoView> =
+                locals.iter().map(|local| decode(local)).collect();
+            assert!(processes.iter().all(|process| process.partition_index.is_none()));
+            processes.sort_by(|a, b| a.network_nodes.iter().cmp(b.network_nodes.iter()));
+            let places = place(processes.iter().flat_map(|process| {
+                process.devices.iter().map(|device| (process.boot_id, device.fabric_uuid))
+            }));
+            let devices = processes.iter_mut().flat_map(|process| process.devices.as_mut_vec());
+            for (device, place) in devices.zip(places) {
+                (device.partition_index, device.global_device_id) = place;
+            }
+            let global =
+                GlobalTopologyProtoView { processes: processes.into(), ..Default::default() };
+            encoder.encode(&global, sink);
         }))
     }
 

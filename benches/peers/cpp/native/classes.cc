@@ -183,9 +183,37 @@ Job* Canonical(Text message) {
   return nullptr;
 }
 
+Job* Merge(const Text* first, size_t count) {
+  return NewJob<Scope>([locals = std::vector(first, first + count)](Scope& scope, Text, Sink sink) {
+    auto* global = scope.New<xla::GlobalTopologyProto>();
+    auto& processes = *global->mutable_processes();
+    for (Text local : locals) {
+      auto* process = scope.Parse<xla::LocalTopologyProto>(local);
+      Require(!process->has_partition_index(), "a process sets its partition");
+      processes.UnsafeArenaAddAllocated(process);
+    }
+    std::stable_sort(processes.pointer_begin(), processes.pointer_end(), [](auto* a, auto* b) {
+      const auto &ours = a->network_nodes(), &theirs = b->network_nodes();
+      return std::lexicographical_compare(ours.begin(), ours.end(), theirs.begin(), theirs.end());
+    });
+    Placement<xla::DeviceProto> placement;
+    for (auto& process : processes) {
+      for (auto& device : *process.mutable_devices()) {
+        placement.Add(&device, process.boot_id(), device.fabric_uuid());
+      }
+    }
+    placement.ForEach([](auto* device, int partition, int id) {
+      device->set_partition_index(partition);
+      device->set_global_device_id(id);
+    });
+    scope.Write(*global, sink);
+    return 0;
+  });
+}
+
 }  // namespace
 
 extern "C" const Library classes_library = {
     Parse, Read, DeviceIds, PayloadAndReplicas, Coordinates, ProcessDevices, Opcodes,
-    Build, Edit, Canonical,
+    Build, Edit, Canonical, Merge,
 };

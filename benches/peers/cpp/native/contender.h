@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/base/casts.h"
 #include "absl/container/flat_hash_map.h"
@@ -94,6 +95,39 @@ class Tally {
   absl::flat_hash_map<std::string_view, uint64_t> counts_{64};
 };
 
+// As `place` in placement.rs: add every device, and then visit each with its partition and id.
+template <class Device>
+class Placement {
+ public:
+  void Add(Device* device, std::string_view host, std::string_view fabric) {
+    by_fabric_ &= !fabric.empty() && fabric != "00000000-0000-0000-0000-000000000000/0";
+    devices_.push_back({device, host, fabric});
+  }
+
+  template <class Visit>
+  void ForEach(Visit visit) {
+    absl::flat_hash_map<std::string_view, int> numbers;
+    std::vector<int> next_ids;
+    for (Entry& entry : devices_) {
+      auto [found, is_new] = numbers.try_emplace(by_fabric_ ? entry.fabric : entry.host, numbers.size());
+      if (is_new) next_ids.push_back(0);
+      ++next_ids[entry.partition = found->second];
+    }
+    int total = 0;
+    for (int& size : next_ids) total += std::exchange(size, total);
+    for (Entry& entry : devices_) visit(entry.device, entry.partition, next_ids[entry.partition]++);
+  }
+
+ private:
+  struct Entry {
+    Device* device;
+    std::string_view host, fabric;
+    int partition = 0;
+  };
+  std::vector<Entry> devices_;
+  bool by_fabric_ = true;
+};
+
 // Memory that a job reuses. It is larger than any job needs, and costs only the pages it touches.
 class Block {
  public:
@@ -151,6 +185,7 @@ struct Library {
   Job* (*build)(Text message, const void* values);
   Job* (*edit)(Text assignment);
   Job* (*canonical)(Text message);
+  Job* (*merge)(const Text* locals, size_t count);
   uint64_t (*run)(Job*, Text, Sink) = [](Job* job, Text input, Sink sink) {
     return job->Run(input, sink);
   };

@@ -203,9 +203,46 @@ Job* Canonical(Text message) {
   return nullptr;
 }
 
+std::string_view Std(upb_StringView text) { return {text.data, text.size}; }
+
+bool ComesFirstInNetwork(const xla_LocalTopologyProto* a, const xla_LocalTopologyProto* b) {
+  auto ours = Items(xla_LocalTopologyProto_network_nodes, a);
+  auto theirs = Items(xla_LocalTopologyProto_network_nodes, b);
+  return std::lexicographical_compare(ours.begin(), ours.end(), theirs.begin(), theirs.end(),
+                                      [](auto x, auto y) { return Std(x) < Std(y); });
+}
+
+Job* Merge(const Text* first, size_t count) {
+  return NewJob<Scope>([locals = std::vector(first, first + count)](Scope& scope, Text, Sink sink) {
+    auto* global = xla_GlobalTopologyProto_new(scope.arena);
+    size_t count = locals.size();
+    auto** processes = xla_GlobalTopologyProto_resize_processes(global, count, scope.arena);
+    for (size_t i = 0; i < count; ++i) {
+      processes[i] = scope.Parse<xla_LocalTopologyProto>(locals[i]);
+      Require(!xla_LocalTopologyProto_has_partition_index(processes[i]), "a process sets its partition");
+    }
+    std::stable_sort(processes, processes + count, ComesFirstInNetwork);
+    Placement<xla_DeviceProto> placement;
+    for (size_t i = 0; i < count; ++i) {
+      size_t size;
+      auto** devices = xla_LocalTopologyProto_mutable_devices(processes[i], &size);
+      std::string_view host = Std(xla_LocalTopologyProto_boot_id(processes[i]));
+      for (size_t j = 0; j < size; ++j) {
+        placement.Add(devices[j], host, Std(xla_DeviceProto_fabric_uuid(devices[j])));
+      }
+    }
+    placement.ForEach([](auto* device, int partition, int id) {
+      xla_DeviceProto_set_partition_index(device, partition);
+      xla_DeviceProto_set_global_device_id(device, id);
+    });
+    scope.Write(global, 0, sink);
+    return 0;
+  });
+}
+
 }  // namespace
 
 extern "C" const Library upb_library = {
     Parse, Read, DeviceIds, PayloadAndReplicas, Coordinates, ProcessDevices, Opcodes,
-    Build, Edit, Canonical,
+    Build, Edit, Canonical, Merge,
 };

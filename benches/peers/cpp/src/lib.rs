@@ -61,6 +61,11 @@ impl Contender for Native {
         self.job((self.library.edit)(Text::of(assignment)))
     }
 
+    fn merge(&self, locals: &'static [&'static [u8]]) -> Option<Job> {
+        let locals = Vec::from_iter(locals.iter().map(Text::of));
+        self.job((self.library.merge)(locals.as_ptr(), locals.len()))
+    }
+
     fn canonical(&self, message: &str) -> Option<Job> {
         self.job((self.library.canonical)(Text::of(message)))
     }
@@ -74,7 +79,7 @@ unsafe extern "C" {
 
 type NewJob = Option<NonNull<c_void>>;
 
-/// `Library` in `native/contender.h`. No function keeps a `Text` after it returns.
+/// `Library` in `native/contender.h`. Only `merge` keeps its `Text`s after it returns.
 #[repr(C)]
 struct Library {
     parse: extern "C" fn(Text) -> NewJob,
@@ -87,6 +92,7 @@ struct Library {
     build: extern "C" fn(Text, *const c_void) -> NewJob,
     edit: extern "C" fn(Text) -> NewJob,
     canonical: extern "C" fn(Text) -> NewJob,
+    merge: extern "C" fn(*const Text, usize) -> NewJob,
     run: extern "C" fn(NonNull<c_void>, Text, NativeSink) -> u64,
     destroy: extern "C" fn(NonNull<c_void>),
 }

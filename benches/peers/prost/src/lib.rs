@@ -3,12 +3,12 @@
 use std::hint::black_box;
 
 use bench_model::plain::Values;
-use bench_model::{Contender, Job, Query, Sink, digest, reading, tally, writing};
+use bench_model::{Contender, Job, Query, Sink, digest, place, reading, tally, writing};
 use bytes::Bytes;
 use messages::tensorflow::tpu::TopologyProto;
 use messages::xla::{
     CompileOptionsProto, DeviceAssignmentProto, ExecutableAndOptionsProto, GlobalTopologyProto,
-    HloModuleProto,
+    HloModuleProto, LocalTopologyProto,
 };
 use prost::Message;
 
@@ -100,6 +100,25 @@ impl Contender for Prost {
             std::mem::swap(assignment_in(&mut executable), &mut assignment);
             encode(&executable, &mut buffer, sink);
             std::mem::swap(assignment_in(&mut executable), &mut assignment);
+        }))
+    }
+
+    fn merge(&self, locals: &'static [&'static [u8]]) -> Option<Job> {
+        let mut buffer = Vec::new();
+        Some(writing(move |_, sink| {
+            let mut processes: Vec<LocalTopologyProto> =
+                locals.iter().map(|local| decode(&Bytes::from_static(local))).collect();
+            assert!(processes.iter().all(|process| process.partition_index.is_none()));
+            processes.sort_by(|a, b| a.network_nodes.iter().cmp(b.network_nodes.iter()));
+            let places = place(processes.iter().flat_map(|process| {
+                process.devices.iter().map(|device| (&*process.boot_id, &*device.fabric_uuid))
+            }));
+            let devices = processes.iter_mut().flat_map(|process| process.devices.iter_mut());
+            for (device, place) in devices.zip(places) {
+                (device.partition_index, device.global_device_id) = place;
+            }
+            let global = GlobalTopologyProto { processes };
+            encode(&global, &mut buffer, sink);
         }))
     }
 

@@ -7,7 +7,7 @@ use xlawire::compile::CompileOptionsProto;
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let bytes = std::fs::read(std::env::args_os().nth(1).ok_or("name a file of compile options")?)?;
     let options = CompileOptionsProto::parse(&bytes)?;
-    options.validate_for(&["acme_tile_size"])?;
+    options.validate_for(&["acme_tile_size", "optimization_level"])?;
 
     for (role, device) in options.assigned_devices()? {
         println!("replica {}, partition {}: device {device}", role.replica, role.computation);

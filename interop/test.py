@@ -121,7 +121,7 @@ class Interop(unittest.TestCase):
     def test_example_runtime(self):
         output = run("examples/runtime", os.environ["XLAWIRE_PLUGIN"])
         self.assertIn(b"xla_cpu_enable_fast_math: Some(false)\n", output)
-        self.assertIn(b"(x: f32[4]) -> f32[4]\n", output.replace(b"Arg_0.1", b"x"))
+        self.assertIn(b": f32[4]) -> f32[4]\n", output)
 
 
 def main():

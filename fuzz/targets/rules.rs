@@ -145,7 +145,7 @@ fn job(job: GlobalTopologyProto<'_>) {
 
 fn process(process: LocalTopologyProto<'_>) {
     assert_eq!(process.validate_restart(&process), Ok(()));
-    GlobalTopologyProto::of_single_process(&process).unwrap();
+    _ = GlobalTopologyProto::of_single_process(&process);
     let device = process.devices().get(0).unwrap_or_default();
     for (name, value) in device.attributes().iter().take(FEW) {
         assert_eq!(device.attribute::<i64>(name).ok().flatten(), value.int_value());

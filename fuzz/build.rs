@@ -23,6 +23,9 @@ mod cpp {
         protoc.args(files(Path::new("../schemas"), "proto")).arg("cpp/every_type.proto");
         assert!(protoc.status().unwrap().success(), "protoc failed");
 
+        // cargo-fuzz asks for the sanitizer here, but the library was built without it.
+        // SAFETY: the script has one thread.
+        unsafe { env::remove_var("CXXFLAGS") };
         cc::Build::new()
             .cpp(true)
             .compiler(prefix.join("bin/c++"))

@@ -1,16 +1,10 @@
 //! Canonical form, from a view and from setters called in number order.
 
 use xlawire_testkit::typed::{self, Job, MessageType, Route};
-use xlawire_testkit::{Event, Random, assert_same, corpus, oracle, wire};
+use xlawire_testkit::{Random, assert_same, corpus, oracle, wire};
 
-/// Setters give the canonical bytes, unless an unknown field is padded: they keep its spelling.
 fn assert_setters_give(canonical: &[u8], message: &MessageType, input: &[u8], case: &str) {
-    let is_padded = |event: &Event<'_>| matches!(event, Event::Unknown(_, bytes) if wire::records(bytes)[0].shortest() != **bytes);
-    let mut built = message.write(input, Job::Copy).unwrap();
-    if message.events(input, Route::Plain).iter().any(is_padded) {
-        built = message.write(&built, Job::Canonical).unwrap();
-    }
-    assert!(built == canonical, "{case}");
+    assert!(message.write(input, Job::Copy).unwrap() == canonical, "{case}");
 }
 
 #[test]

@@ -3,9 +3,9 @@
 use core::any::TypeId;
 
 use super::elements::{Elements, Run};
-use super::order::{Entries, WireOrder};
+use super::order::{Entries, MapField, Pair};
 use super::scan::any_order;
-use super::slots::{Slot, SlotsMut, Storage};
+use super::slots::{Slot, Slots, SlotsMut, Storage};
 use super::view::{RawView, Source};
 use super::{Key, Kind, UnknownFields, diagnose};
 use crate::reflect::{FieldDescriptor, MessageDescriptor, Value};
@@ -178,11 +178,14 @@ impl<'s, 'a> Fields<'s, 'a> {
     #[inline]
     fn value(self, field: &'static FieldDescriptor, slot: Slot) -> Value<'a> {
         let parent = self.message.source;
-        match field.label() {
+        if field.label().is_singular() {
             // SAFETY: this private method is given only such pairs.
-            Label::Implicit | Label::Optional => unsafe { read(field, parent, slot) },
-            Label::Repeated | Label::Packed => Value::List(DynamicList { parent, slot, field }),
-            Label::Map => Value::Map(DynamicMap(DynamicList { parent, slot, field })),
+            return unsafe { read(field, parent, slot) };
+        }
+        let entries = DynamicList { parent, slot, field };
+        match field.map_fields() {
+            Some((key, value)) => Value::Map(DynamicMap { entries, key, value }),
+            None => Value::List(entries),
         }
     }
 }
@@ -244,48 +247,67 @@ impl<'a> DynamicList<'a> {
 
 /// The entries of a map field of a [`Dynamic`]. Costs are those of [`Map`](crate::Map).
 #[derive(Clone, Copy)]
-pub struct DynamicMap<'a>(DynamicList<'a>);
+pub struct DynamicMap<'a> {
+    entries: DynamicList<'a>,
+    key: &'static FieldDescriptor,
+    value: &'static FieldDescriptor,
+}
 
 impl<'a> DynamicMap<'a> {
     /// The field that holds the entries.
     pub const fn field(self) -> &'static FieldDescriptor {
-        self.0.field
+        self.entries.field
     }
 
     /// The pairs by ascending key, each key once.
     pub fn iter(self) -> impl Iterator<Item = (Value<'a>, Value<'a>)> + use<'a> {
-        self.entries().filter_map(move |entry| self.pair(entry))
+        Entries::new(self).map(move |pair| self.values(pair))
     }
 
     /// The value under `key`.
     pub fn get(self, key: Value<'_>) -> Option<Value<'a>> {
-        let pairs = WireOrder::new(self.0.run()).filter_map(|entry| self.pair(entry));
-        pairs.filter(|(own, _)| *own == key).last().map(|(_, value)| value)
+        let key = match (key, self.key.ty()) {
+            (Value::String(text), Type::String) => Key::text(text.as_bytes()),
+            (number, ty) => Key::number(ty, number.to_bits(self.key)?),
+        };
+        self.find(key).map(|pair| self.values(pair).1)
     }
 
     /// Counts the distinct keys.
     pub fn len(self) -> usize {
-        self.entries().count()
+        Entries::new(self).count()
     }
 
     /// Whether there is no entry.
     pub fn is_empty(self) -> bool {
-        self.0.is_empty()
+        self.entries.is_empty()
     }
 
-    fn entries(self) -> Entries<'a> {
-        let (buf, key_type) = (self.0.parent.buf, Key::type_in(&self.0.field.field));
-        Entries::new(self.0.run(), |entry| Key::of_entry(key_type, buf, entry))
+    /// The key and the value of one of this map's pairs.
+    #[inline]
+    fn values(self, pair: Pair) -> (Value<'a>, Value<'a>) {
+        let parent = pair.parent(self.entries.parent.buf);
+        // SAFETY: this private method is given only pairs of this map, whose fields these are.
+        unsafe { (read(self.key, parent, pair.key), read(self.value, parent, pair.value)) }
+    }
+}
+
+impl<'a> MapField<'a> for DynamicMap<'a> {
+    fn run(self) -> Run<'a> {
+        self.entries.run()
     }
 
-    /// The pair at a span that a walk over this map has given.
-    fn pair(self, entry: Span) -> Option<(Value<'a>, Value<'a>)> {
-        let (descriptor, (key, value)) = (self.0.field.message()?, self.0.field.map_fields()?);
-        let source = Source::whole(self.0.parent.buf, entry);
-        Dynamic { descriptor, source }.with_fields(|fields| {
-            let [key, value] = [key, value]
-                .map(|field| fields.value(field, fields.slot(field).unwrap_or(Slot::ABSENT)));
-            Some((key, value))
-        })
+    fn key_type(self) -> Type {
+        self.key.ty()
+    }
+
+    unsafe fn index(self, entry: Span) -> [Slot; 2] {
+        let (run, mut slots) = (self.run(), Slots::<2>::EMPTY);
+        // SAFETY: the caller gives one of the map's entries, which have two fields.
+        unsafe {
+            Source::whole(run.parent.buf, entry)
+                .index_by_table(run.field.child_table(), &mut slots.as_mut())
+        };
+        slots.values
     }
 }

@@ -3,7 +3,7 @@
 use core::cmp::Ordering;
 
 use crate::schema::{Field, Type};
-use crate::varint::unzigzag;
+use crate::varint::{unzigzag, word_at};
 use crate::wire::{Reader, Span};
 
 /// A decoded map key: integers order by value, and strings by their bytes.
@@ -11,7 +11,7 @@ use crate::wire::{Reader, Span};
 pub struct Key<'a> {
     /// An integer, or the first eight bytes of a string. It settles most comparisons.
     pub(crate) rank: u64,
-    text: &'a [u8],
+    pub(super) text: &'a [u8],
 }
 
 impl<'a> Key<'a> {
@@ -53,7 +53,14 @@ impl<'a> Key<'a> {
     #[inline(always)]
     pub(crate) fn of_record(ty: Type, buf: &'a [u8], bits: u64, payload: Span) -> Self {
         match ty {
-            Type::String => Self::text(payload.of(buf)),
+            Type::String => match word_at(buf, payload.start) {
+                // As `text` does, with no branch on the length.
+                Some(word) => {
+                    let beyond = u64::MAX.checked_shr(8 * payload.len().min(8) as u32).unwrap_or(0);
+                    Self { rank: word.swap_bytes() & !beyond, text: payload.of(buf) }
+                }
+                None => Self::text(payload.of(buf)),
+            },
             _ => Self::number(ty, bits),
         }
     }

@@ -5,12 +5,11 @@ use core::iter::FusedIterator;
 use core::marker::PhantomData;
 
 use super::elements::Run;
-use super::order::{Entries, Sorted, WireOrder, is_ascending};
+use super::order::{Entries, MapField};
 use super::slots::Slot;
-use super::view::RawView;
-use super::{Key, Kind, Repeated};
+use super::{Kind, Repeated};
 use crate::kind::{Entry, MapKey};
-use crate::schema::Invariant;
+use crate::schema::{Invariant, Type};
 use crate::wire::{Span, WireType};
 
 /// The entries of a map field. Where the input repeats a key, its last entry counts.
@@ -29,11 +28,6 @@ pub struct Map<'a, K, V> {
     kinds: Invariant<(K, V)>,
 }
 
-#[inline(always)]
-fn pair<'a, K: MapKey, V: Kind>(entry: RawView<'a, Entry<K, V>>) -> (K::Value<'a>, V::Value<'a>) {
-    (entry.get::<1, K>(), entry.get::<2, V>())
-}
-
 impl<'a, K: MapKey, V: Kind> Map<'a, K, V> {
     #[inline(always)]
     pub(super) const fn new(entries: Repeated<'a, Entry<K, V>>) -> Self {
@@ -48,46 +42,46 @@ impl<'a, K: MapKey, V: Kind> Map<'a, K, V> {
     /// Without the `alloc` feature, such a map takes one pass for every 128 keys instead.
     #[inline(always)]
     pub fn iter(&self) -> MapIter<'a, K, V> {
-        let (map, entries) = (*self, None);
-        MapIter { map, entries }
+        MapIter(Entries::new(*self))
     }
 
     /// The value under `key`. Linear in the number of entries; never allocates.
     #[inline]
     pub fn get(&self, key: K::Value<'_>) -> Option<V::Value<'a>> {
-        let key = K::key(key);
-        let found = WireOrder::new(self.run).filter(|&span| self.key_of(span) == key).last()?;
-        Some(self.entry(found).get::<2, V>())
+        let pair = self.find(K::key(key))?;
+        // SAFETY: the pair is of this map, whose values are of the kind `V`.
+        Some(unsafe { V::read(pair.parent(self.run.parent.buf), pair.value) })
     }
 
     /// Counts the distinct keys, at the cost of [`Self::iter`].
     #[inline]
     pub fn len(&self) -> usize {
-        self.entries().count()
+        Entries::new(*self).count()
     }
 
     /// Whether there is no entry.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        WireOrder::new(self.run).next().is_none()
+        self.run.slot == Slot::ABSENT
+    }
+}
+
+impl<'a, K: MapKey, V: Kind> MapField<'a> for Map<'a, K, V> {
+    #[inline(always)]
+    fn run(self) -> Run<'a> {
+        self.run
     }
 
     #[inline(always)]
-    fn entries(&self) -> Entries<'a> {
-        Entries::new(self.run, |span| self.key_of(span))
-    }
-
-    /// The entry at a span that a walk over `self.run` has given.
-    #[inline(always)]
-    fn entry(&self, span: Span) -> RawView<'a, Entry<K, V>> {
-        let slot = Slot::of(span).whole(WireType::Delimited);
-        // SAFETY: this private method is only given such spans, and the run is of these entries.
-        unsafe { Entry::read(self.run.parent, slot) }
+    fn key_type(self) -> Type {
+        K::TYPE
     }
 
     #[inline(always)]
-    fn key_of(&self, span: Span) -> Key<'a> {
-        K::key(self.entry(span).get::<1, K>())
+    unsafe fn index(self, entry: Span) -> [Slot; 2] {
+        let slot = Slot::of(entry).whole(WireType::Delimited);
+        // SAFETY: the caller gives an element of the run, which is of these entries.
+        unsafe { Entry::<K, V>::read(self.run.parent, slot) }.slots.values
     }
 }
 
@@ -136,33 +130,17 @@ impl<'a, K: MapKey, V: Kind> IntoIterator for &Map<'a, K, V> {
 }
 
 /// An iterator over a [`Map`].
-pub struct MapIter<'a, K, V> {
-    map: Map<'a, K, V>,
-    /// Large, so it is not made before it is needed, and `fold` does without.
-    entries: Option<Entries<'a>>,
-}
+pub struct MapIter<'a, K, V>(Entries<'a, Map<'a, K, V>>);
 
 impl<'a, K: MapKey, V: Kind> Iterator for MapIter<'a, K, V> {
     type Item = (K::Value<'a>, V::Value<'a>);
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        let map = self.map;
-        let span = self.entries.get_or_insert_with(|| map.entries()).next()?;
-        Some(pair(map.entry(span)))
-    }
-
-    #[inline(always)]
-    fn fold<B, F: FnMut(B, Self::Item) -> B>(self, init: B, mut fold: F) -> B {
-        let map = self.map;
-        let fold = |folded, span| fold(folded, pair(map.entry(span)));
-        match self.entries {
-            None if is_ascending(map.run, |span| map.key_of(span)) => {
-                WireOrder::new(map.run).fold(init, fold)
-            }
-            None => Sorted::new(map.run).fold(init, fold),
-            Some(entries) => entries.fold(init, fold),
-        }
+        let pair = self.0.next()?;
+        let parent = pair.parent(self.0.field().run.parent.buf);
+        // SAFETY: the pair is of this map, and so of these kinds.
+        Some(unsafe { (K::read(parent, pair.key), V::read(parent, pair.value)) })
     }
 }
 
@@ -170,8 +148,7 @@ impl<K: MapKey, V: Kind> FusedIterator for MapIter<'_, K, V> {}
 
 impl<K, V> Clone for MapIter<'_, K, V> {
     fn clone(&self) -> Self {
-        let (map, entries) = (self.map, self.entries.clone());
-        Self { map, entries }
+        Self(self.0.clone())
     }
 }
 

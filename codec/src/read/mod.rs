@@ -22,6 +22,7 @@ mod parts;
 mod repeated;
 mod scan;
 mod slots;
+mod sorted;
 mod unknown;
 mod view;
 

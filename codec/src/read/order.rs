@@ -1,21 +1,20 @@
 //! The entries of a map by ascending key, each key once.
-
-use core::cmp::Reverse;
+//!
+//! Real maps are small or ascending. A small one is sorted as it is read, and an ascending one is
+//! streamed; [`Sorted`] takes any other.
 
 use arrayvec::ArrayVec;
 
 use super::elements::{Elements, Run};
 use super::key::Key;
 use super::slots::Slot;
+use super::sorted::Sorted;
+use super::view::Source;
 use crate::schema::Type;
 use crate::wire::{Span, WireType};
 
-/// How many entries one pass over an unsorted map finds.
-const WINDOW: usize = 128;
-
-/// The most entries that are sorted window by window. More are sorted at once, on the heap.
-#[cfg(feature = "alloc")]
-const MAX_WITHOUT_HEAP: usize = 1024;
+/// How many entries are decoded at a time, and so the most that a small map has.
+const BATCH: usize = 16;
 
 /// The entries of a map as the wire has them.
 #[derive(Clone, Debug)]
@@ -39,153 +38,167 @@ impl Iterator for WireOrder<'_> {
     }
 }
 
-/// Whether every key is greater than the one before, so that the wire's order will do.
+/// One entry, indexed.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pair {
+    pub key: Slot,
+    pub value: Slot,
+    /// Where the entry starts, which anchors a value that is split.
+    start: usize,
+    rank: u64,
+}
+
+impl Pair {
+    /// The parent of the key and of the value.
+    #[inline(always)]
+    pub(super) const fn parent<'a>(&self, buf: &'a [u8]) -> Source<'a> {
+        Source::whole(buf, Span::new(self.start, self.start))
+    }
+}
+
+/// A map field, typed or dynamic.
+pub(super) trait MapField<'a>: Copy {
+    fn run(self) -> Run<'a>;
+
+    fn key_type(self) -> Type;
+
+    /// The slots of the key and of the value.
+    ///
+    /// # Safety
+    ///
+    /// `entry` must be one of this map's.
+    unsafe fn index(self, entry: Span) -> [Slot; 2];
+
+    /// The last entry under `key`.
+    #[inline]
+    fn find(self, key: Key<'_>) -> Option<Pair> {
+        let pairs = WireOrder::new(self.run()).map(|entry| pair(self, entry));
+        pairs.filter(|pair| key_of(self, pair) == key).last()
+    }
+}
+
+/// Private, and only given what a walk over `map` has found.
 #[inline(always)]
-pub(super) fn is_ascending<'a>(map: Run<'a>, key_of: impl Fn(Span) -> Key<'a>) -> bool {
-    if map.slot.is_scattered() {
-        return false;
-    }
-    let mut entries = WireOrder::new(map);
-    let Some(first) = entries.next().filter(|first| first.end < map.slot.span().end) else {
-        return true;
-    };
-    let mut previous = key_of(first);
-    for entry in entries {
-        let key = key_of(entry);
-        if key <= previous {
-            return false;
-        }
-        previous = key;
-    }
-    true
+fn pair<'a>(map: impl MapField<'a>, entry: Span) -> Pair {
+    // SAFETY: as just said.
+    let [key, value] = unsafe { map.index(entry) };
+    let rank = Key::of_record(map.key_type(), map.run().parent.buf, key.0, key.span()).rank;
+    Pair { key, value, start: entry.start, rank }
+}
+
+#[inline(always)]
+fn key_of<'a>(map: impl MapField<'a>, pair: &Pair) -> Key<'a> {
+    let text = if map.key_type() == Type::String { pair.key.span() } else { Span::default() };
+    Key { rank: pair.rank, text: text.of(map.run().parent.buf) }
 }
 
 /// The live entries of a map, by key.
 #[derive(Clone, Debug)]
+pub(super) struct Entries<'a, F> {
+    map: F,
+    batch: ArrayVec<Pair, BATCH>,
+    /// How many of the batch have been given.
+    given: usize,
+    rest: Rest<'a>,
+}
+
+#[derive(Clone, Debug)]
 #[allow(clippy::large_enum_variant, reason = "reading does not allocate")]
-pub(super) enum Entries<'a> {
-    Streamed(WireOrder<'a>),
+enum Rest<'a> {
+    None,
+    All,
+    Ascending(WireOrder<'a>),
     Sorted(Sorted<'a>),
 }
 
-impl<'a> Entries<'a> {
+impl<'a, F: MapField<'a>> Entries<'a, F> {
     #[inline(always)]
-    pub(super) fn new(map: Run<'a>, key_of: impl Fn(Span) -> Key<'a>) -> Self {
-        if is_ascending(map, key_of) {
-            Self::Streamed(WireOrder::new(map))
-        } else {
-            Self::Sorted(Sorted::new(map))
-        }
+    pub(super) fn new(map: F) -> Self {
+        let rest = if map.run().slot == Slot::ABSENT { Rest::None } else { Rest::All };
+        Self { map, batch: ArrayVec::new(), given: 0, rest }
     }
-}
-
-impl Iterator for Entries<'_> {
-    type Item = Span;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Span> {
-        match self {
-            Self::Streamed(entries) => entries.next(),
-            Self::Sorted(entries) => entries.next(),
-        }
-    }
-}
-
-/// An entry, ordered by key, and the latest first among those of one key.
-type Candidate<'a> = (Key<'a>, Reverse<u64>);
-
-/// The live entries of a map that the wire does not give in order.
-#[derive(Clone, Debug)]
-pub(super) struct Sorted<'a> {
-    map: Run<'a>,
-    /// The entries to come, last first.
-    window: ArrayVec<Slot, WINDOW>,
-    #[cfg(feature = "alloc")]
-    all: alloc::vec::Vec<Candidate<'a>>,
-    /// The greatest key that a window has held.
-    after: Option<Key<'a>>,
-    /// Whether no key lies beyond it.
-    is_last: bool,
-}
-
-impl<'a> Sorted<'a> {
-    #[inline]
-    pub(super) fn new(map: Run<'a>) -> Self {
-        Self {
-            map,
-            window: ArrayVec::new(),
-            #[cfg(feature = "alloc")]
-            all: alloc::vec::Vec::new(),
-            after: None,
-            is_last: false,
-        }
+    pub(super) const fn field(&self) -> F {
+        self.map
     }
 
-    fn candidates(&self) -> impl Iterator<Item = Candidate<'a>> + use<'a> {
-        let (buf, key_type) = (self.map.parent.buf, Key::type_in(self.map.field));
-        // A slot has its end in the upper half, so the later entry has the greater one.
-        let candidate =
-            move |entry| (Key::of_entry(key_type, buf, entry), Reverse(Slot::of(entry).0));
-        WireOrder::new(self.map).map(candidate)
-    }
-
-    /// Finds the least keys that are still to come.
     #[inline(never)]
     fn refill(&mut self) {
-        #[cfg(feature = "alloc")]
-        if self.after.is_none() && WireOrder::new(self.map).nth(MAX_WITHOUT_HEAP).is_some() {
-            return self.sort_all();
+        self.batch.clear();
+        self.given = 0;
+        if matches!(self.rest, Rest::All) && self.take_small() {
+            self.rest = Rest::None;
+        } else {
+            self.take_large();
         }
-        let mut least = ArrayVec::<Candidate<'a>, { 2 * WINDOW }>::new();
-        // Once a full window is known, no greater key can belong to it.
-        let mut cutoff = None;
-        for candidate @ (key, _) in self.candidates() {
-            if self.after.is_some_and(|after| key <= after)
-                || cutoff.is_some_and(|cutoff| key > cutoff)
-            {
-                continue;
-            }
-            if least.is_full() {
-                cutoff = keep_window(&mut least).or(cutoff);
-            }
-            least.push(candidate);
-        }
-        self.after = keep_window(&mut least);
-        self.is_last = self.after.is_none();
-        self.window.extend(least.iter().rev().map(|&(_, Reverse(slot))| Slot(slot)));
     }
 
-    #[cfg(feature = "alloc")]
-    fn sort_all(&mut self) {
-        self.all = self.candidates().collect();
-        self.all.sort_unstable();
-        self.all.dedup_by_key(|&mut (key, _)| key);
-        self.all.reverse();
-        self.is_last = true;
+    /// Sorts the whole map into the batch, if it fits.
+    #[inline(always)]
+    fn take_small(&mut self) -> bool {
+        let (map, batch) = (self.map, &mut self.batch);
+        for (seen, entry) in WireOrder::new(map.run()).enumerate() {
+            if seen == BATCH {
+                return false;
+            }
+            let new = pair(map, entry);
+            let precedes = |old: &Pair| {
+                old.rank < new.rank || old.rank == new.rank && key_of(map, old) < key_of(map, &new)
+            };
+            let mut place = batch.len();
+            batch.push(new);
+            while place > 0 && !precedes(&batch[place - 1]) {
+                batch[place] = batch[place - 1];
+                place -= 1;
+            }
+            batch[place] = new;
+            if batch.get(place + 1).is_some_and(|old| key_of(map, old) == key_of(map, &new)) {
+                batch.remove(place + 1);
+            }
+        }
+        true
     }
-}
-
-/// Keeps the latest entry of each of the least keys. Gives the last key, if they fill a window.
-fn keep_window<'a>(least: &mut ArrayVec<Candidate<'a>, { 2 * WINDOW }>) -> Option<Key<'a>> {
-    least.sort_unstable();
-    let mut previous = None;
-    least.retain(|&mut (key, _)| previous.replace(key) != Some(key));
-    least.truncate(WINDOW);
-    least.get(WINDOW - 1).map(|&(key, _)| key)
-}
-
-impl Iterator for Sorted<'_> {
-    type Item = Span;
 
     #[inline(never)]
-    fn next(&mut self) -> Option<Span> {
-        if self.window.is_empty() && !self.is_last {
+    fn take_large(&mut self) {
+        let (map, run) = (self.map, self.map.run());
+        if let Rest::All = self.rest {
+            let keys = WireOrder::new(run).map(|entry| key_of(map, &pair(map, entry)));
+            self.rest = match keys.is_sorted_by(|a, b| a < b) {
+                true => Rest::Ascending(WireOrder::new(run)),
+                false => Rest::Sorted(Sorted::new(run)),
+            };
+            self.batch.clear();
+        }
+        while !self.batch.is_full() {
+            let entry = match &mut self.rest {
+                Rest::Ascending(entries) => entries.next(),
+                Rest::Sorted(entries) => entries.next(),
+                Rest::None | Rest::All => None,
+            };
+            let Some(entry) = entry else {
+                self.rest = Rest::None;
+                return;
+            };
+            self.batch.push(pair(map, entry));
+        }
+    }
+}
+
+impl<'a, F: MapField<'a>> Iterator for Entries<'a, F> {
+    type Item = Pair;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Pair> {
+        if self.given >= self.batch.len() {
+            if let Rest::None = self.rest {
+                return None;
+            }
             self.refill();
         }
-        #[cfg(feature = "alloc")]
-        if let Some((_, Reverse(slot))) = self.all.pop() {
-            return Some(Slot(slot).span());
-        }
-        self.window.pop().map(Slot::span)
+        let pair = *self.batch.get(self.given)?;
+        self.given += 1;
+        Some(pair)
     }
 }

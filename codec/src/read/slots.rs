@@ -84,7 +84,7 @@ impl Slot {
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Slots<const N: usize> {
-    values: [Slot; N],
+    pub(super) values: [Slot; N],
     /// At each [`Field::group`], the [`Field::case`] of the member that came last, or zero.
     cases: [u8; N],
 }

@@ -82,7 +82,6 @@ impl Value<'_> {
     }
 
     /// The wire's bits for this value, if it is a number of the field's type.
-    #[cfg(feature = "alloc")]
     #[inline]
     pub(crate) fn to_bits(self, field: &FieldDescriptor) -> Option<u64> {
         macro_rules! encode {

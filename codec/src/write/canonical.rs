@@ -5,11 +5,9 @@
 
 use super::dynamic::put;
 use super::editor::Editor;
-use super::input::Put;
-use super::stream::put_head;
 use super::{WriteError, irregular};
 use crate::reflect::{Dynamic, DynamicList, DynamicMap, FieldDescriptor, Value};
-use crate::wire::{Span, WireType};
+use crate::wire::Span;
 
 /// Writes `message` into the open message, which must be empty.
 pub(super) fn write(editor: &mut Editor<'_>, message: Dynamic<'_>) -> Result<(), WriteError> {
@@ -41,7 +39,7 @@ fn write_message(
             _ => write_value(editor, field, value, checked),
         })
     })?;
-    write_unknown(editor, message);
+    editor.set_unknown(message.unknown_fields());
     Ok(())
 }
 
@@ -87,21 +85,8 @@ fn write_map(
         return Ok(());
     };
     map.iter().try_for_each(|(key, value)| {
-        let key: Put<'_> = put(key_field, key)?;
+        let key = put(key_field, key)?;
         let mut entry = editor.reborrow().open_new_entry(&map.field().field, &key_field.field, key);
         write_value(&mut entry, value_field, value, checked)
     })
-}
-
-#[inline(never)]
-fn write_unknown(editor: &mut Editor<'_>, message: Dynamic<'_>) {
-    let start = editor.writer.store.arena.len();
-    for (token, payload) in message.unknown_fields().flat_map(|field| field.tokens()) {
-        let arena = &mut editor.writer.store.arena;
-        put_head(arena, token.number(), token.wire_type, token.bits);
-        if token.wire_type == WireType::Delimited {
-            arena.extend_from_slice(payload);
-        }
-    }
-    editor.writer.commit_records(start, editor.source);
 }

@@ -251,18 +251,29 @@ impl<'w> Editor<'w> {
             .for_each_part(|part| self.writer.append_records(part.of(message.buf()), self.source));
     }
 
-    /// Replaces the unknown fields of the open message with some that are unknown to its type.
+    /// Replaces the unknown fields of the open message with some that are unknown to its type, in
+    /// their shortest spelling.
+    #[inline(never)]
     pub(super) fn set_unknown<'v>(&mut self, fields: impl Iterator<Item = UnknownField<'v>>) {
         if self.frame().last_number >= Frame::SEALED {
             self.draft().0.remove_unknown();
         }
         let room = MAX_DEPTH.saturating_sub(self.writer.depth());
-        for bytes in fields.map(|field| field.as_bytes()) {
+        let start = self.end();
+        for field in fields {
+            let bytes = field.as_bytes();
             if Reader::new(bytes, Span::new(0, bytes.len())).record(room).is_err() {
                 return self.writer.fail(WriteError::TooDeep);
             }
-            self.writer.append_records(bytes, self.source);
+            for (token, payload) in field.tokens() {
+                let arena = &mut self.writer.store.arena;
+                put_head(arena, token.number(), token.wire_type, token.bits);
+                if token.wire_type == WireType::Delimited {
+                    arena.extend_from_slice(payload);
+                }
+            }
         }
+        self.writer.commit_records(start, self.source);
     }
 }
 

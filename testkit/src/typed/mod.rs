@@ -29,7 +29,7 @@ pub enum Job<'a> {
     /// The input's canonical form.
     Canonical,
     /// A new message, with each field of the input set in number order through its typed setter.
-    /// Unknown fields come last, spelled as in the input.
+    /// Unknown fields come last.
     Copy,
     /// A new message with these edits. The input is not used.
     Build(&'a [Edit]),

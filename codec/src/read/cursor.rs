@@ -136,6 +136,8 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
         // SAFETY: `N` bytes lie before `end`: just tested, or when the message was validated.
         let bytes = unsafe { self.load() };
         self.pos += N;
+        // SAFETY: the position is still in the buffer. Knowing that, sums need no test for overflow.
+        unsafe { core::hint::assert_unchecked(self.pos <= crate::MAX_LEN) };
         Some(bytes)
     }
 

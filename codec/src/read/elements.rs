@@ -24,15 +24,8 @@ impl<'a> Run<'a> {
 
     #[inline(always)]
     pub(super) fn elements(self) -> Elements<'a> {
-        let (span, scattered) = match self.slot.is_scattered() {
-            false => (self.slot.span(), None),
-            true => (Span::default(), Some(Scattered::new(self))),
-        };
-        Elements {
-            cursor: Cursor::new(self.parent.buf, span),
-            tag_width: self.field.tag_width(),
-            scattered,
-        }
+        let span = if self.slot.is_scattered() { Span::default() } else { self.slot.span() };
+        Elements { run: self, cursor: Cursor::new(self.parent.buf, span), search: None }
     }
 }
 
@@ -44,10 +37,10 @@ impl<'a> Run<'a> {
 /// Each `unsafe fn` must be given the wire type of the field's elements.
 #[derive(Clone, Debug)]
 pub(super) struct Elements<'a> {
+    run: Run<'a>,
     cursor: Cursor<'a, false>,
-    /// The gap between two strings, bytes or messages of a stretch.
-    tag_width: usize,
-    scattered: Option<Scattered<'a>>,
+    /// Large, so it is made only when a scattered field needs it.
+    search: Option<Records<'a>>,
 }
 
 impl<'a> Elements<'a> {
@@ -64,7 +57,7 @@ impl<'a> Elements<'a> {
         // SAFETY: a stretch holds validated elements of this wire type, and one starts here.
         let slot = unsafe { self.cursor.value(wire_type) };
         if wire_type == WireType::Delimited {
-            self.cursor.pos += self.tag_width;
+            self.cursor.pos += self.run.field.tag_width();
         }
         slot
     }
@@ -126,69 +119,36 @@ impl<'a> Elements<'a> {
     #[inline(always)]
     pub(super) fn remaining_bytes(&self) -> Option<usize> {
         let remaining = self.cursor.end.saturating_sub(self.cursor.pos);
-        self.scattered.is_none().then_some(remaining)
+        (!self.run.slot.is_scattered()).then_some(remaining)
     }
 
     #[inline(always)]
     fn next_stretch(&mut self) -> Option<()> {
-        let scattered = self.scattered.as_mut()?;
-        // Only the copy has its address taken, so the usual walk stays in registers.
-        let mut copy = *scattered;
-        let stretch = copy.next_stretch();
-        *scattered = copy;
-        self.cursor = Cursor::new(self.cursor.buf, stretch?);
-        Some(())
+        if !self.run.slot.is_scattered() {
+            return None;
+        }
+        // Only the copies have their address taken, so the usual walk stays in registers.
+        let (run, mut search) = (self.run, self.search);
+        let stretch = search_on(&run, self.cursor.end, &mut search);
+        self.search = search;
+        Span { start: self.cursor.pos, end: self.cursor.end } = stretch;
+        (stretch.len() > 0).then_some(())
     }
 }
 
-/// A search through a message for the records of one field.
-#[derive(Clone, Copy, Debug)]
-struct Scattered<'a> {
-    records: Records<'a>,
-    field: &'static Field,
-    /// The end of the field's last record, or zero once that has been found.
-    end: usize,
-}
-
-impl<'a> Scattered<'a> {
-    #[inline(always)]
-    fn new(run: Run<'a>) -> Self {
-        // Taken apart, so that the caller need not keep a `Run` in memory.
-        #[cold]
-        #[inline(never)]
-        fn start<'a>(
-            buf: &'a [u8],
-            parent: Slot,
-            anchor: usize,
-            slot: Slot,
-            field: &'static Field,
-        ) -> Scattered<'a> {
-            let records = Source { buf, slot: parent, anchor }.records();
-            let end = slot.extent().end;
-            Scattered { records, field, end }
-        }
-        start(run.parent.buf, run.parent.slot, run.parent.anchor, run.slot, run.field)
-    }
-
-    /// The next record that holds any element. A single number is a packed run of one.
-    #[cold]
-    #[inline(never)]
-    fn next_stretch(&mut self) -> Option<Span> {
-        while self.end != 0 {
-            let record = self.records.next()?;
-            if record.payload.end >= self.end {
-                self.end = 0;
-            }
-            if !self.field.accepts(record.tag) {
-                continue;
-            }
-            if !self.field.ty.is_number() {
-                return Some(Span::new(record.after_tag, record.payload.end));
-            }
-            if record.payload.len() > 0 {
-                return Some(record.payload);
+/// The next record of a scattered field that holds any element, after the one that ended at `after`.
+/// A single number is a packed run of one. At the field's end, the span is empty.
+#[cold]
+#[inline(never)]
+fn search_on<'a>(run: &Run<'a>, after: usize, search: &mut Option<Records<'a>>) -> Span {
+    let end = run.slot.extent().end;
+    if after < end {
+        for record in search.get_or_insert_with(|| run.parent.records()) {
+            let start = if run.field.ty.is_number() { record.payload.start } else { record.after_tag };
+            if run.field.accepts(record.tag) && start < record.payload.end {
+                return Span::new(start, record.payload.end);
             }
         }
-        None
     }
+    Span::new(end, end)
 }

@@ -19,10 +19,10 @@ use crate::wire::{Reader, Span, WireType};
 use crate::{MAX_DEPTH, varint};
 
 /// The most fields for which straight code beats the table loop.
-const MAX_IN_ORDER: usize = 32;
+const MAX_IN_ORDER: usize = 96;
 
 /// The most fields for which a scan is inlined, so that its slots can live in registers.
-pub(super) const MAX_INLINED: usize = 5;
+pub(super) const MAX_INLINED: usize = 2;
 
 /// The type of [`check`].
 pub(crate) type Check = unsafe fn(buf: &[u8], message: Span, depth: usize) -> bool;
@@ -32,7 +32,7 @@ pub(crate) unsafe fn check<M: Message>(buf: &[u8], message: Span, depth: usize) 
     let mut cursor = Cursor::<true>::new(buf, message);
     // SAFETY: the same contract.
     unsafe {
-        in_order::<M, true>(&mut cursor, &mut (), depth);
+        in_order::<M, true, _>(&mut cursor, &mut (), depth);
         cursor.pos == cursor.end
             || any_order::<true, ()>(buf, cursor.pos, cursor.end, depth, table::<M>(), ())
     }
@@ -47,7 +47,7 @@ pub(super) unsafe fn index<M: Message, const CHECK: bool>(
 ) -> bool {
     let mut cursor = Cursor::<CHECK>::new(buf, message);
     // SAFETY: the same contract.
-    unsafe { in_order::<M, CHECK>(&mut cursor, &mut slots.as_mut(), MAX_DEPTH) };
+    unsafe { in_order::<M, CHECK, _>(&mut cursor, &mut slots.as_mut(), MAX_DEPTH) };
     let (pos, end) = (cursor.pos, cursor.end);
     // SAFETY: the same contract.
     let rest = |slots: &mut M::Slots| unsafe {
@@ -68,9 +68,9 @@ pub(super) unsafe fn index<M: Message, const CHECK: bool>(
 
 /// Takes records for as long as they come by ascending number, each in its usual form.
 #[inline(always)]
-unsafe fn in_order<M: Message, const CHECK: bool>(
+unsafe fn in_order<M: Message, const CHECK: bool, S: Sink>(
     cursor: &mut Cursor<'_, CHECK>,
-    slots: &mut impl Sink,
+    slots: &mut S,
     depth: usize,
 ) -> Option<u32> {
     if const { M::Slots::LEN > MAX_IN_ORDER } {
@@ -78,16 +78,47 @@ unsafe fn in_order<M: Message, const CHECK: bool>(
     }
     // SAFETY: the same contract.
     let mut next = unsafe { cursor.peek()? };
-    macro_rules! expect_each {
-        ($($index:literal)*) => {$(
-            if const { $index < M::Slots::LEN } {
-                let field = const { &nth::<M>($index) };
+    macro_rules! expect_blocks {
+        ($($first:literal)*) => {$(
+            // Chosen by a constant, so that the compiler never sees the blocks that are not needed.
+            if let Some(block) = const { block::<M, $first, CHECK, S>() } {
                 // SAFETY: the same contract, and `next` is what the cursor last peeked.
+                next = unsafe { block(cursor, next, slots, depth)? };
+            }
+        )*};
+    }
+    expect_blocks!(0 8 16 24 32 40 48 56 64 72 80 88);
+    Some(next)
+}
+
+type Block<const CHECK: bool, S> = unsafe fn(&mut Cursor<'_, CHECK>, u32, &mut S, usize) -> Option<u32>;
+
+const fn block<M: Message, const FIRST: usize, const CHECK: bool, S: Sink>() -> Option<Block<CHECK, S>> {
+    if FIRST < M::Slots::LEN && M::Slots::LEN <= MAX_IN_ORDER { Some(expect_eight::<M, FIRST, CHECK, S>) } else { None }
+}
+
+/// [`expect`] for each of the eight fields from the index `FIRST` on.
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn expect_eight<M: Message, const FIRST: usize, const CHECK: bool, S: Sink>(
+    cursor: &mut Cursor<'_, CHECK>,
+    mut next: u32,
+    slots: &mut S,
+    depth: usize,
+) -> Option<u32> {
+    // Wide messages are sparse. Tags of two bytes order by the second, so one test passes the block.
+    if const { FIRST + 8 < M::Slots::LEN } && next & 0x80 != 0 && next >> 8 > const { nth::<M>(FIRST + 7).scan_tag >> 7 } {
+        return Some(next);
+    }
+    macro_rules! expect_each {
+        ($($offset:literal)*) => {$(
+            if const { FIRST + $offset < M::Slots::LEN } {
+                let field = const { &nth::<M>(FIRST + $offset) };
+                // SAFETY: the same contract.
                 next = unsafe { expect(cursor, next, field, field.op, slots, depth)? };
             }
         )*};
     }
-    expect_each!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31);
+    expect_each!(0 1 2 3 4 5 6 7);
     Some(next)
 }
 
@@ -95,6 +126,16 @@ unsafe fn in_order<M: Message, const CHECK: bool>(
 const fn nth<M: Message>(index: usize) -> Field {
     let fields = <M::Slots as Tables<M>>::TABLE.fields;
     if index < fields.len() { fields[index] } else { Field::PLACEHOLDER }
+}
+
+/// Whether a record that starts with the two bytes `next` has this tag.
+#[inline(always)]
+const fn has_tag(next: u32, tag: u32) -> bool {
+    match tag {
+        ..0x80 => next & 0xff == tag,
+        0x80..0x4000 => next == (tag & 0x7f | 0x80 | (tag >> 7) << 8),
+        _ => false,
+    }
 }
 
 /// Takes the records of `field` if they come next. Gives the start of the record after them, or
@@ -108,13 +149,7 @@ unsafe fn expect<const CHECK: bool>(
     slots: &mut impl Sink,
     depth: usize,
 ) -> Option<u32> {
-    let tag = field.scan_tag;
-    let is_next = |next: u32| match field.tag_width() {
-        1 => next & 0xff == tag,
-        2 => next == (tag & 0x7f | 0x80 | (tag >> 7) << 8),
-        _ => false,
-    };
-    if !is_next(next) {
+    if !has_tag(next, field.scan_tag) {
         return Some(next);
     }
     let first = cursor.pos + field.tag_width();
@@ -129,7 +164,7 @@ unsafe fn expect<const CHECK: bool>(
             };
             let next = cursor.peek();
             if repeats {
-                if next.is_some_and(is_next) {
+                if matches!(next, Some(next) if has_tag(next, field.scan_tag)) {
                     continue;
                 }
                 slot = Slot::of(Span::new(first, cursor.pos));
@@ -226,22 +261,19 @@ unsafe fn step<const CHECK: bool>(
     let after_tag = cursor.pos;
     // SAFETY: the same contract. `op` is the field's, so both passes read the value alike.
     unsafe {
-        let join = |payload| slots.live(field).join(payload);
-        let append =
-            |payload: Span| slots.live(field).append(Span::new(after_tag, payload.end), field);
         Some(match op {
             Op::Varint => cursor.value(WireType::Varint)?,
             Op::Fixed32 => cursor.value(WireType::Fixed32)?,
             Op::Fixed64 => cursor.value(WireType::Fixed64)?,
             Op::Bytes => Slot::of(cursor.bytes()?),
             Op::String => Slot::of(cursor.string()?),
-            Op::Message => join(cursor.message(field, depth)?),
-            Op::PackedVarints => join(cursor.packed_varints()?),
-            Op::Packed32 => join(cursor.packed_fixed(4)?),
-            Op::Packed64 => join(cursor.packed_fixed(8)?),
-            Op::RepeatedBytes => append(cursor.bytes()?),
-            Op::RepeatedString => append(cursor.string()?),
-            Op::RepeatedMessage => append(cursor.message(field, depth)?),
+            Op::Message => slots.live(field).join(cursor.message(field, depth)?),
+            Op::PackedVarints => slots.live(field).join(cursor.packed_varints()?),
+            Op::Packed32 => slots.live(field).join(cursor.packed_fixed(4)?),
+            Op::Packed64 => slots.live(field).join(cursor.packed_fixed(8)?),
+            Op::RepeatedBytes => slots.live(field).append(field, after_tag, cursor.bytes()?.end),
+            Op::RepeatedString => slots.live(field).append(field, after_tag, cursor.string()?.end),
+            Op::RepeatedMessage => slots.live(field).append(field, after_tag, cursor.message(field, depth)?.end),
         })
     }
 }

@@ -60,16 +60,16 @@ impl Slot {
         }
     }
 
-    /// Notes one more record, less its tag, of repeated strings, bytes or messages.
+    /// Notes one more record of repeated strings, bytes or messages.
     #[inline(always)]
-    pub(crate) const fn append(self, record: Span, field: &Field) -> Self {
+    pub(crate) const fn append(self, field: &Field, after_tag: usize, end: usize) -> Self {
         match self {
-            Self::ABSENT => Self::of(record),
+            Self::ABSENT => Self::of(Span::new(after_tag, end)),
             // The gap has room for the shortest spelling of the tag, and so for nothing else.
-            _ if (self.0 >> 32) + field.tag_width() as u64 == record.start as u64 => {
-                Self::of(Span::new(self.span().start, record.end))
+            _ if (self.0 >> 32) + field.tag_width() as u64 == after_tag as u64 => {
+                Self::of(Span::new(self.span().start, end))
             }
-            _ => self.scatter(record.end),
+            _ => self.scatter(end),
         }
     }
 

@@ -50,19 +50,19 @@
 //! ```
 //! use xlawire_codec::__private::RawView;
 //! xlawire_codec::message! { pub struct Chip = "t.Chip" { 1 name: string, } }
-//! assert_eq!(Chip(RawView::<Chip>::parse(b"\x0a\x01a").unwrap()).name(), "a");
+//! assert_eq!(Chip(RawView::<Chip>::parse(b"\x0a\x01a").unwrap().0).name(), "a");
 //! ```
 //! ```compile_fail,E0308
 //! use xlawire_codec::__private::RawView;
 //! xlawire_codec::message! { pub struct Chip = "t.Chip" { 1 name: string, } }
 //! xlawire_codec::message! { pub struct Blob = "t.Chip" { 1 name: bytes, } }
-//! Chip(RawView::<Blob>::parse(b"\x0a\x01\xff").unwrap());
+//! Chip(RawView::<Blob>::parse(b"\x0a\x01\xff").unwrap().0);
 //! ```
 //! ```compile_fail,E0616
 //! use xlawire_codec::__private::RawView;
 //! xlawire_codec::message! { pub struct Chip = "t.Chip" { 1 name: string, } }
 //! let mut empty = RawView::<Chip>::default();
-//! empty.slots = RawView::<Chip>::parse(b"\x0a\x01a").unwrap().slots;
+//! empty.slots = RawView::<Chip>::parse(b"\x0a\x01a").unwrap().0.slots;
 //! ```
 //!
 //! # An accessor must agree with the table that validated
@@ -121,6 +121,7 @@
 //! #   type View<'a> = RawView<'a, Self>;
 //! #   type Editor<'w> = ();
 //! #   fn view(raw: RawView<'_, Self>) -> RawView<'_, Self> { raw }
+//! #   fn raw<'r, 'a>(view: &'r mut Self::View<'a>) -> &'r mut RawView<'a, Self> { view }
 //! #   fn editor(_: RawEditor<'_, Self>) {}
 //! }
 //! assert!(RawView::<Chip>::parse(b"\x08\x07").is_ok());
@@ -135,6 +136,7 @@
 //! #   type View<'a> = RawView<'a, Self>;
 //! #   type Editor<'w> = ();
 //! #   fn view(raw: RawView<'_, Self>) -> RawView<'_, Self> { raw }
+//! #   fn raw<'r, 'a>(view: &'r mut Self::View<'a>) -> &'r mut RawView<'a, Self> { view }
 //! #   fn editor(_: RawEditor<'_, Self>) {}
 //! }
 //! assert!(RawView::<Chip>::parse(b"\x08\x07").is_ok());

@@ -17,8 +17,14 @@ pub(crate) const CONTINUATION: u64 = 0x8080_8080_8080_8080;
 pub(crate) fn read(buf: &[u8], pos: usize) -> (u64, usize) {
     match buf.get(pos) {
         Some(&byte) if byte < 0x80 => (byte.into(), pos + 1),
-        _ => read_wide(buf, pos),
+        _ => read_outlined(buf, pos),
     }
+}
+
+/// [`read_wide`] as a call, for the many places where most numbers are small.
+#[inline(never)]
+pub(crate) fn read_outlined(buf: &[u8], pos: usize) -> (u64, usize) {
+    read_wide(buf, pos)
 }
 
 /// [`read`] with no shortcut for one byte, and so no branch on the width up to eight.
@@ -57,8 +63,7 @@ fn read_rare(buf: &[u8], pos: usize) -> (u64, usize) {
 /// The eight bytes at `pos`, if the buffer has them.
 #[inline(always)]
 pub(crate) fn word_at(buf: &[u8], pos: usize) -> Option<u64> {
-    let bytes = buf.get(pos..pos + 8)?;
-    Some(u64::from_le_bytes(bytes.try_into().ok()?))
+    buf.get(pos..)?.first_chunk().copied().map(u64::from_le_bytes)
 }
 
 /// Closes the gaps between the seven-bit groups of a word. `pext` would be slow on older AMD CPUs.

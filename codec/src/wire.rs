@@ -5,7 +5,7 @@
 use crate::{Error, ErrorKind, MAX_DEPTH, varint};
 
 /// The most bytes that a tag or a length may take.
-const MAX_HEADER_WIDTH: usize = 5;
+pub(crate) const MAX_HEADER_WIDTH: usize = 5;
 
 /// How a record's value is framed: the low three bits of its tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -111,7 +111,7 @@ macro_rules! __struct {
             /// The first fault in the input, if C++ protobuf would refuse it.
             #[inline]
             pub fn parse(bytes: &'a [u8]) -> ::core::result::Result<Self, $crate::Error> {
-                $crate::__private::RawView::parse(bytes).map(Self)
+                $crate::__private::RawView::<$name<'static>>::parse(bytes)
             }
 
             $(
@@ -154,6 +154,11 @@ macro_rules! __struct {
             #[inline]
             fn view(raw: $crate::__private::RawView<'_, Self>) -> $name<'_> {
                 $name(raw)
+            }
+
+            #[inline]
+            fn raw<'r, 'a>(view: &'r mut Self::View<'a>) -> &'r mut $crate::__private::RawView<'a, Self> {
+                &mut view.0
             }
 
             $crate::__if_alloc! { $crate::__private::paste! {

@@ -2,13 +2,13 @@
 
 use super::slots::Slot;
 use crate::schema::Field;
-use crate::wire::{Reader, Span, WireType};
-use crate::{simd, varint};
+use crate::wire::{MAX_HEADER_WIDTH, Span, WireType};
+use crate::{MAX_LEN, simd, varint};
 
 /// A position in one message of a buffer.
 ///
 /// With `CHECK`, it assumes only that `end` lies in the buffer, and that the buffer is within
-/// [`MAX_LEN`](crate::MAX_LEN). A method gives `None` for bad input, or, which is cheaper after a
+/// [`MAX_LEN`]. A method gives `None` for bad input, or, which is cheaper after a
 /// number, leaves the position past `end` for the next step to notice. Loads may reach past the
 /// message, but never past the buffer.
 ///
@@ -59,9 +59,9 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
     pub(super) unsafe fn varint(&mut self) -> Option<u64> {
         // SAFETY: the same contract.
         let [first] = unsafe { self.array()? };
-        let mut value = first.into();
+        let mut value = u64::from(first);
         if first >= 0x80 {
-            (value, self.pos) = varint::read_wide(self.buf, self.pos - 1);
+            (value, self.pos) = varint::read_outlined(self.buf, self.pos - 1);
         }
         Some(value)
     }
@@ -72,14 +72,7 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
         let [first] = unsafe { self.array()? };
         let mut payload = Span::new(self.pos, self.pos + usize::from(first));
         if first >= 0x80 {
-            // SAFETY: the same contract.
-            let [second] = unsafe { self.array()? };
-            payload = if second < 0x80 {
-                let len = usize::from(first & 0x7f) | usize::from(second) << 7;
-                Span::new(self.pos, self.pos + len)
-            } else {
-                long_payload(self.buf, self.pos - 2, self.end)
-            };
+            payload = long_payload(self.buf, self.pos - 1);
         }
         self.pos = payload.end;
         (!CHECK || payload.end <= self.end).then_some(payload)
@@ -136,8 +129,6 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
         // SAFETY: `N` bytes lie before `end`: just tested, or when the message was validated.
         let bytes = unsafe { self.load() };
         self.pos += N;
-        // SAFETY: the position is still in the buffer. Knowing that, sums need no test for overflow.
-        unsafe { core::hint::assert_unchecked(self.pos <= crate::MAX_LEN) };
         Some(bytes)
     }
 
@@ -152,10 +143,14 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
     }
 }
 
-/// The payload after a length of three bytes or more. If that is bad, it ends past every message.
-#[cold]
+/// The payload after a length of two bytes or more. If that is bad, it ends past every message.
 #[inline(never)]
-fn long_payload(buf: &[u8], pos: usize, end: usize) -> Span {
-    let malformed = Span::new(varint::MALFORMED, varint::MALFORMED);
-    Reader::new(buf, Span::new(pos, end)).delimited().unwrap_or(malformed)
+fn long_payload(buf: &[u8], pos: usize) -> Span {
+    if let Some(&[low, high @ ..0x80]) = buf.get(pos..pos + 2) {
+        return Span::new(pos + 2, pos + 2 + (usize::from(low & 0x7f) | usize::from(high) << 7));
+    }
+    match varint::read_outlined(buf, pos) {
+        (len, start) if len <= MAX_LEN as u64 && start - pos <= MAX_HEADER_WIDTH => Span::new(start, start + len as usize),
+        _ => Span::new(varint::MALFORMED, varint::MALFORMED),
+    }
 }

@@ -7,11 +7,14 @@ use core::fmt;
 use crate::reflect::{FieldDescriptor, MessageDescriptor, Value};
 use crate::schema::{Label, Table, Type};
 use crate::wire::{Reader, Span, WireType};
-use crate::{Error, ErrorKind, MAX_DEPTH};
+use crate::{Error, ErrorKind, MAX_DEPTH, MAX_LEN};
 
 #[cold]
 #[inline(never)]
 pub(super) fn first_fault(buf: &[u8], table: &Table) -> Error {
+    if buf.len() > MAX_LEN {
+        return Error::new(ErrorKind::TooLarge, 0);
+    }
     let fault = check(buf, Span::new(0, buf.len()), table, MAX_DEPTH).err();
     debug_assert!(fault.is_some(), "the scan refused a valid message");
     fault.unwrap_or(Error::new(ErrorKind::Truncated, buf.len()))

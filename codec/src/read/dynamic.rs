@@ -11,7 +11,7 @@ use super::{Key, Kind, UnknownFields, diagnose};
 use crate::reflect::{FieldDescriptor, MessageDescriptor, Value};
 use crate::schema::{Label, Message, Type, View};
 use crate::wire::Span;
-use crate::{Error, ErrorKind, MAX_DEPTH, MAX_LEN};
+use crate::{Error, MAX_DEPTH, MAX_LEN};
 
 /// A validated message together with its descriptor.
 ///
@@ -38,12 +38,9 @@ impl<'a> Dynamic<'a> {
     ///
     /// The first fault in the input, as a typed `parse` gives it.
     pub fn parse(descriptor: &'static MessageDescriptor, bytes: &'a [u8]) -> Result<Self, Error> {
-        if bytes.len() > MAX_LEN {
-            return Err(Error::new(ErrorKind::TooLarge, 0));
-        }
         let table = descriptor.table();
         // SAFETY: the span is the buffer, which is within the limit.
-        if !unsafe { any_order::<true, ()>(bytes, 0, bytes.len(), MAX_DEPTH, table, ()) } {
+        if bytes.len() > MAX_LEN || !unsafe { any_order::<true, ()>(bytes, 0, bytes.len(), MAX_DEPTH, table, ()) } {
             return Err(diagnose::first_fault(bytes, table));
         }
         let source = Source::whole(bytes, Span::new(0, bytes.len()));

@@ -24,8 +24,7 @@ impl<'a> Run<'a> {
 
     #[inline(always)]
     pub(super) fn elements(self) -> Elements<'a> {
-        let span = if self.slot.is_scattered() { Span::default() } else { self.slot.span() };
-        Elements { run: self, cursor: Cursor::new(self.parent.buf, span), search: None }
+        Elements { run: self, cursor: Cursor::new(self.parent.buf, self.slot.span()), search: None }
     }
 }
 
@@ -115,6 +114,12 @@ impl<'a> Elements<'a> {
         self.cursor.pos += bytes;
     }
 
+    /// Whether the field has no record at all, which is the commonest case by far.
+    #[inline(always)]
+    pub(super) fn is_absent(&self) -> bool {
+        self.run.slot == Slot::ABSENT
+    }
+
     /// How many bytes remain, if they are all in this stretch.
     #[inline(always)]
     pub(super) fn remaining_bytes(&self) -> Option<usize> {
@@ -129,26 +134,28 @@ impl<'a> Elements<'a> {
         }
         // Only the copies have their address taken, so the usual walk stays in registers.
         let (run, mut search) = (self.run, self.search);
-        let stretch = search_on(&run, self.cursor.end, &mut search);
+        let stretch = search_on(&run, &mut search);
         self.search = search;
         Span { start: self.cursor.pos, end: self.cursor.end } = stretch;
+        // While the slot never changes, the optimizer makes two copies of a caller's loop. That lets it
+        // vectorize one over numbers, but makes one over messages copy each view.
+        if !run.field.ty.is_number() && stretch.end >= run.slot.extent().end {
+            self.run.slot = Slot::of(stretch);
+        }
         (stretch.len() > 0).then_some(())
     }
 }
 
-/// The next record of a scattered field that holds any element, after the one that ended at `after`.
-/// A single number is a packed run of one. At the field's end, the span is empty.
+/// The next record of a scattered field that holds any element. A single number is a packed run of
+/// one. If there is none, the span is empty, at the field's end.
 #[cold]
 #[inline(never)]
-fn search_on<'a>(run: &Run<'a>, after: usize, search: &mut Option<Records<'a>>) -> Span {
-    let end = run.slot.extent().end;
-    if after < end {
-        for record in search.get_or_insert_with(|| run.parent.records()) {
-            let start = if run.field.ty.is_number() { record.payload.start } else { record.after_tag };
-            if run.field.accepts(record.tag) && start < record.payload.end {
-                return Span::new(start, record.payload.end);
-            }
+fn search_on<'a>(run: &Run<'a>, search: &mut Option<Records<'a>>) -> Span {
+    for record in search.get_or_insert_with(|| run.parent.records()) {
+        let start = if run.field.ty.is_number() { record.payload.start } else { record.after_tag };
+        if run.field.accepts(record.tag) && start < record.payload.end {
+            return Span::new(start, record.payload.end);
         }
     }
-    Span::new(end, end)
+    Span::new(run.slot.extent().end, run.slot.extent().end)
 }

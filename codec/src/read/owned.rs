@@ -39,7 +39,9 @@ impl<M: Message> Owned<M> {
     /// The first fault in the input.
     pub fn parse(bytes: impl Into<Bytes>) -> Result<Self, Error> {
         let bytes = bytes.into();
-        let RawView { source: Source { slot, anchor, .. }, slots } = RawView::<M>::parse(&bytes)?;
+        let mut view = RawView::<M>::default();
+        view.load(&bytes)?;
+        let RawView { source: Source { slot, anchor, .. }, slots } = view;
         Ok(Self { bytes, slot, anchor, slots })
     }
 

@@ -140,13 +140,29 @@ impl<'a, K: Kind> RepeatedIter<'a, K> {
     const WIRE_TYPE: WireType = K::TYPE.wire_type();
 
     #[inline(always)]
+    fn next_slot(&mut self) -> Option<Slot> {
+        // SAFETY: the elements are of the kind `K`.
+        unsafe { self.elements.next(Self::WIRE_TYPE) }
+    }
+
+    /// # Safety
+    ///
+    /// `slot` must come from [`Self::next_slot`].
+    #[inline(always)]
+    unsafe fn read(&self, slot: Slot) -> K::Value<'a> {
+        let parent = Source { buf: self.elements.buf(), ..Source::EMPTY };
+        // SAFETY: an element is a `K`, in one piece, so of its parent only the buffer matters.
+        unsafe { K::read(parent, slot.whole(Self::WIRE_TYPE)) }
+    }
+
+    #[inline(always)]
     fn number(bits: u64) -> K::Value<'a> {
         assert!(K::TYPE.is_number());
         // SAFETY: any bits are a valid slot of a number.
         unsafe { K::read(Source::EMPTY, Slot(bits)) }
     }
 
-    #[inline]
+    #[inline(never)]
     fn decode_into(&mut self, out: &mut [K::Value<'a>]) -> usize {
         let mut filled = 0;
         while filled < out.len()
@@ -189,11 +205,9 @@ impl<'a, K: Kind> Iterator for RepeatedIter<'a, K> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<K::Value<'a>> {
-        // SAFETY: the elements are of the kind `K`.
-        let slot = unsafe { self.elements.next(Self::WIRE_TYPE)? };
-        let buf = self.elements.buf();
-        // SAFETY: so is this one. It is in one piece, so of its parent only the buffer matters.
-        Some(unsafe { K::read(Source { buf, ..Source::EMPTY }, slot.whole(Self::WIRE_TYPE)) })
+        let slot = self.next_slot()?;
+        // SAFETY: the slot is that of an element.
+        Some(unsafe { self.read(slot) })
     }
 
     #[inline]
@@ -220,12 +234,17 @@ impl<'a, K: Kind> Iterator for RepeatedIter<'a, K> {
 
     #[inline(always)]
     fn fold<B, F: FnMut(B, K::Value<'a>) -> B>(mut self, mut folded: B, mut fold: F) -> B {
+        if self.elements.is_absent() {
+            return folded;
+        }
         let is_long = self.elements.remaining_bytes().is_none_or(|bytes| bytes >= LONG_RUN);
         if const { K::TYPE.is_number() } && is_long {
             return self.fold_blocks(folded, fold);
         }
-        for value in &mut self {
-            folded = fold(folded, value);
+        // Not through `next`, since a view would be copied out of its `Option`.
+        while let Some(slot) = self.next_slot() {
+            // SAFETY: the slot is that of an element.
+            folded = fold(folded, unsafe { self.read(slot) });
         }
         folded
     }

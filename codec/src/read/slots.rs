@@ -19,7 +19,8 @@ pub struct Slot(pub(crate) u64);
 
 impl Slot {
     pub(crate) const ABSENT: Self = Self(0);
-    const SCATTERED: u64 = 1 << 63;
+    /// The top bit of the start, so that the span of a scattered slot has nothing in it.
+    const SCATTERED: u64 = 1 << 31;
 
     #[inline(always)]
     pub(crate) const fn of(span: Span) -> Self {
@@ -31,7 +32,7 @@ impl Slot {
         self.0 & Self::SCATTERED != 0
     }
 
-    /// The span of a slot that is not scattered.
+    /// The span of the slot. If that is scattered, it starts after it ends.
     #[inline(always)]
     pub(crate) const fn span(self) -> Span {
         Span::new(self.0 as u32 as usize, (self.0 >> 32) as usize)

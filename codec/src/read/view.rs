@@ -11,7 +11,7 @@ use super::{Kind, Map, Repeated, UnknownFields, diagnose, scan};
 use crate::kind::{Entry, MapKey};
 use crate::schema::{Field, Invariant, Message, Table, View, field_of, table};
 use crate::wire::Span;
-use crate::{Error, ErrorKind, MAX_DEPTH, MAX_LEN};
+use crate::{Error, MAX_DEPTH, MAX_LEN};
 
 /// Where a validated message lies. Whoever holds one knows of which type it is.
 ///
@@ -134,19 +134,37 @@ pub struct RawView<'a, M: Message> {
 }
 
 impl<'a, M: Message> RawView<'a, M> {
-    /// Validates `buf` and indexes its outermost message, in one pass.
-    #[inline]
-    pub fn parse(buf: &'a [u8]) -> Result<Self, Error> {
-        if buf.len() > MAX_LEN {
-            return Err(Error::new(ErrorKind::TooLarge, 0));
+    /// Validates `buf`, and gives the declared view of it.
+    #[inline(always)]
+    pub fn parse(buf: &'a [u8]) -> Result<M::View<'a>, Error> {
+        // The result is made in place, since moving a view costs as much as filling a small one.
+        #[inline(never)]
+        fn parse_into<'a, M: Message>(buf: &'a [u8], out: &mut MaybeUninit<Result<M::View<'a>, Error>>) {
+            let result = out.write(Ok(M::view(RawView::default())));
+            if let Ok(view) = result
+                && let Err(error) = M::raw(view).load(buf)
+            {
+                *result = Err(error);
+            }
         }
+        let mut result = MaybeUninit::uninit();
+        parse_into::<M>(buf, &mut result);
+        // SAFETY: `parse_into` has written it.
+        unsafe { result.assume_init() }
+    }
+
+    /// Validates `buf` and indexes its outermost message, in one pass. If that fails, this view is
+    /// left empty.
+    #[inline(always)]
+    pub(super) fn load(&mut self, buf: &'a [u8]) -> Result<(), Error> {
+        self.slots = M::Slots::EMPTY;
         let span = Span::new(0, buf.len());
-        let mut slots = M::Slots::EMPTY;
         // SAFETY: the span is the buffer, which is within the limit.
-        if unsafe { scan::index::<M, true>(buf, span, &mut slots) } {
-            let source = Source::whole(buf, span);
-            Ok(Self { source, slots })
+        if buf.len() <= MAX_LEN && unsafe { scan::index::<M, true>(buf, span, &mut self.slots) } {
+            self.source = Source::whole(buf, span);
+            Ok(())
         } else {
+            *self = Self::default();
             Err(diagnose::first_fault(buf, table::<M>()))
         }
     }
@@ -157,15 +175,15 @@ impl<'a, M: Message> RawView<'a, M> {
     #[inline(always)]
     pub(super) unsafe fn index(source: Source<'a>) -> Self {
         let Source { buf, slot, anchor } = source;
-        let mut slots = MaybeUninit::uninit();
-        // SAFETY: the same contract. Both functions initialize the slots.
+        // SAFETY: the same contract.
         let slots = unsafe {
             if const { M::Slots::LEN <= scan::MAX_INLINED } {
+                let mut slots = M::Slots::EMPTY;
                 fill::<M>(buf, slot, anchor, &mut slots);
+                slots
             } else {
-                fill_outlined::<M>(buf, slot, anchor, &mut slots);
+                slots_of::<M>(buf, slot, anchor)
             }
-            slots.assume_init()
         };
         Self { source, slots }
     }
@@ -225,10 +243,10 @@ impl<'a, M: Message> RawView<'a, M> {
     }
 }
 
-/// Initializes the slots of the valid `M` whose [`Source`] the arguments are.
+/// Fills empty slots from the valid `M` whose [`Source`] the arguments are. They come apart so that
+/// they travel in registers.
 #[inline(always)]
-unsafe fn fill<M: Message>(buf: &[u8], slot: Slot, anchor: usize, out: &mut MaybeUninit<M::Slots>) {
-    let slots = out.write(M::Slots::EMPTY);
+unsafe fn fill<M: Message>(buf: &[u8], slot: Slot, anchor: usize, slots: &mut M::Slots) {
     if slot.is_scattered() {
         // SAFETY: the same contract.
         *slots = unsafe { split_slots::<M>(buf, slot, anchor) };
@@ -238,16 +256,21 @@ unsafe fn fill<M: Message>(buf: &[u8], slot: Slot, anchor: usize, out: &mut Mayb
     }
 }
 
-/// [`fill`] as a call. It writes in place, since moving a wide view costs more than indexing it.
+/// [`fill`] as a call. Moving a view costs more than indexing it, and two calls, one returning a
+/// value and one taking an address, are what lets the optimizer write it straight to its place.
 #[inline(never)]
-unsafe fn fill_outlined<M: Message>(
-    buf: &[u8],
-    slot: Slot,
-    anchor: usize,
-    out: &mut MaybeUninit<M::Slots>,
-) {
-    // SAFETY: the same contract.
-    unsafe { fill::<M>(buf, slot, anchor, out) }
+unsafe fn slots_of<M: Message>(buf: &[u8], slot: Slot, anchor: usize) -> M::Slots {
+    #[inline(never)]
+    unsafe fn in_place<M: Message>(out: &mut MaybeUninit<M::Slots>, buf: &[u8], slot: Slot, anchor: usize) {
+        // SAFETY: the same contract.
+        unsafe { fill::<M>(buf, slot, anchor, out.write(M::Slots::EMPTY)) }
+    }
+    let mut slots = MaybeUninit::uninit();
+    // SAFETY: the same contract, and `in_place` initializes the slots.
+    unsafe {
+        in_place::<M>(&mut slots, buf, slot, anchor);
+        slots.assume_init()
+    }
 }
 
 #[cold]

@@ -157,6 +157,10 @@ impl<K: MapKey, V: Kind> Message for Entry<K, V> {
         raw
     }
 
+    fn raw<'r, 'a>(view: &'r mut Self::View<'a>) -> &'r mut RawView<'a, Self> {
+        view
+    }
+
     #[cfg(feature = "alloc")]
     fn editor(_: crate::write::RawEditor<'_, Self>) {}
 }

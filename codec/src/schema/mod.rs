@@ -42,6 +42,9 @@ pub trait Message: Sized + 'static {
     fn view(raw: RawView<'_, Self>) -> Self::View<'_>;
 
     #[doc(hidden)]
+    fn raw<'r, 'a>(view: &'r mut Self::View<'a>) -> &'r mut RawView<'a, Self>;
+
+    #[doc(hidden)]
     #[cfg(feature = "alloc")]
     fn editor(raw: RawEditor<'_, Self>) -> Self::Editor<'_>;
 }

@@ -66,7 +66,9 @@ fn top_bits_of_short(buf: &[u8], span: Span) -> Option<u64> {
     if span.len() > 32 {
         return None;
     }
-    let [low, high] = buf.get(span.start..span.start + 32)?.as_chunks().0 else {
+    // Offsets have 31 bits. Saying so spares the sum a test for overflow.
+    let start = span.start as u32 as usize;
+    let [low, high] = buf.get(start..start + 32)?.as_chunks().0 else {
         return None;
     };
     let bits = u64::from(Baseline.top_bits16(low)) | u64::from(Baseline.top_bits16(high)) << 16;
@@ -76,15 +78,21 @@ fn top_bits_of_short(buf: &[u8], span: Span) -> Option<u64> {
 /// Whether the span is UTF-8. Short ASCII, the usual case, takes no call and no branch on its length.
 #[inline(always)]
 pub(crate) fn is_utf8(buf: &[u8], span: Span) -> bool {
-    top_bits_of_short(buf, span) == Some(0) || is_any_utf8(span.of(buf))
+    top_bits_of_short(buf, span) == Some(0) || is_any_utf8(buf, span)
 }
 
 #[inline(never)]
-fn is_any_utf8(text: &[u8]) -> bool {
+fn is_any_utf8(buf: &[u8], span: Span) -> bool {
     /// Where `simdutf8` has made up for the time that it takes to start.
     const LONG: usize = 512;
+    let text = span.of(buf);
     let is_ascii = text.len() < LONG && kernels::is_ascii(Baseline, text);
-    is_ascii || simdutf8::basic::from_utf8(text).is_ok()
+    is_ascii || is_long_or_foreign_utf8(text)
+}
+
+#[inline(never)]
+fn is_long_or_foreign_utf8(text: &[u8]) -> bool {
+    simdutf8::basic::from_utf8(text).is_ok()
 }
 
 /// Whether ten bytes in a row within the span have their continuation bit set.

@@ -117,7 +117,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a record. A group counts as one, and may nest `depth` levels.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn record(&mut self, depth: usize) -> Result<Record, Error> {
         let mut record = self.token()?;
         if let WireType::StartGroup | WireType::EndGroup = record.wire_type {
@@ -125,6 +125,30 @@ impl<'a> Reader<'a> {
             record.payload.end = self.pos;
         }
         Ok(record)
+    }
+
+    /// Reads a record of the commonest kind, if that comes next: a tag of up to two bytes, and a
+    /// varint or a length of one. Such a record has no shorter spelling.
+    #[inline(always)]
+    pub(crate) fn short_record(&mut self) -> Option<Record> {
+        let start = self.pos;
+        let (tag, after_tag, bits) = match *self.buf.get(start..self.end)? {
+            [tag @ 8..0x80, bits @ ..0x80, ..] => (tag.into(), start + 1, bits),
+            [low @ 0x80..=0xff, high @ 1..0x80, bits @ ..0x80, ..] => {
+                (u32::from(low & 0x7f) | u32::from(high) << 7, start + 2, bits)
+            }
+            _ => return None,
+        };
+        let (wire_type, payload) = match tag & 7 {
+            0 => (WireType::Varint, Span::new(after_tag, after_tag + 1)),
+            2 => (WireType::Delimited, Span::new(after_tag + 1, after_tag + 1 + usize::from(bits))),
+            _ => return None,
+        };
+        if payload.end > self.end {
+            return None;
+        }
+        self.pos = payload.end;
+        Some(Record { tag, wire_type, start, after_tag, payload, bits: bits.into() })
     }
 
     /// Reads a record, taking the two tags of a group for records without a value.
@@ -247,10 +271,12 @@ impl Iterator for Reader<'_> {
         if self.is_done() {
             return None;
         }
-        let record = self.record(MAX_DEPTH).ok();
-        if record.is_none() {
-            self.pos = self.end;
+        if let Some(record) = self.short_record() {
+            return Some(record);
         }
+        // Only the copy has its address taken, so a loop keeps the reader in registers.
+        let record = { *self }.record(MAX_DEPTH).ok();
+        self.pos = record.map_or(self.end, |record| record.payload.end);
         record
     }
 }

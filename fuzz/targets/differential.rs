@@ -6,6 +6,7 @@ use xlawire::WriteError;
 use xlawire::reflect::Dynamic;
 use xlawire_fuzz::{canonical, split_type, typed};
 use xlawire_testkit::prost_reflect::DynamicMessage;
+use xlawire_testkit::prost_reflect::prost::Message;
 use xlawire_testkit::typed::Route;
 use xlawire_testkit::{assert_same, oracle};
 
@@ -46,9 +47,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         written => assert_eq!(written.unwrap(), expected, "{name}"),
     }
 
-    // prost refuses some of what C++ takes, such as a known field with another wire type.
+    // prost refuses or misreads a known field with another wire type. C++ judges where it is right.
     if let Some(typed) = typed(descriptor)
         && let Ok(theirs) = DynamicMessage::decode(oracle::descriptor(name), bytes)
+        && cpp(name, &theirs.encode_to_vec()).is_some_and(|reread| reread == expected)
     {
         assert_same(typed.events(bytes, Route::ALL[0]), oracle::events(&theirs), name);
     }

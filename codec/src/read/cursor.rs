@@ -150,7 +150,9 @@ fn long_payload(buf: &[u8], pos: usize) -> Span {
         return Span::new(pos + 2, pos + 2 + (usize::from(low & 0x7f) | usize::from(high) << 7));
     }
     match varint::read_outlined(buf, pos) {
-        (len, start) if len <= MAX_LEN as u64 && start - pos <= MAX_HEADER_WIDTH => Span::new(start, start + len as usize),
+        (len, start) if len <= MAX_LEN as u64 && start - pos <= MAX_HEADER_WIDTH => {
+            Span::new(start, start + len as usize)
+        }
         _ => Span::new(varint::MALFORMED, varint::MALFORMED),
     }
 }

@@ -40,7 +40,9 @@ impl<'a> Dynamic<'a> {
     pub fn parse(descriptor: &'static MessageDescriptor, bytes: &'a [u8]) -> Result<Self, Error> {
         let table = descriptor.table();
         // SAFETY: the span is the buffer, which is within the limit.
-        if bytes.len() > MAX_LEN || !unsafe { any_order::<true, ()>(bytes, 0, bytes.len(), MAX_DEPTH, table, ()) } {
+        if bytes.len() > MAX_LEN
+            || !unsafe { any_order::<true, ()>(bytes, 0, bytes.len(), MAX_DEPTH, table, ()) }
+        {
             return Err(diagnose::first_fault(bytes, table));
         }
         let source = Source::whole(bytes, Span::new(0, bytes.len()));

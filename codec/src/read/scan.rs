@@ -91,10 +91,16 @@ unsafe fn in_order<M: Message, const CHECK: bool, S: Sink>(
     Some(next)
 }
 
-type Block<const CHECK: bool, S> = unsafe fn(&mut Cursor<'_, CHECK>, u32, &mut S, usize) -> Option<u32>;
+type Block<const CHECK: bool, S> =
+    unsafe fn(&mut Cursor<'_, CHECK>, u32, &mut S, usize) -> Option<u32>;
 
-const fn block<M: Message, const FIRST: usize, const CHECK: bool, S: Sink>() -> Option<Block<CHECK, S>> {
-    if FIRST < M::Slots::LEN && M::Slots::LEN <= MAX_IN_ORDER { Some(expect_eight::<M, FIRST, CHECK, S>) } else { None }
+const fn block<M: Message, const FIRST: usize, const CHECK: bool, S: Sink>()
+-> Option<Block<CHECK, S>> {
+    if FIRST < M::Slots::LEN && M::Slots::LEN <= MAX_IN_ORDER {
+        Some(expect_eight::<M, FIRST, CHECK, S>)
+    } else {
+        None
+    }
 }
 
 /// [`expect`] for each of the eight fields from the index `FIRST` on.
@@ -106,7 +112,10 @@ unsafe fn expect_eight<M: Message, const FIRST: usize, const CHECK: bool, S: Sin
     depth: usize,
 ) -> Option<u32> {
     // Wide messages are sparse. Tags of two bytes order by the second, so one test passes the block.
-    if const { FIRST + 8 < M::Slots::LEN } && next & 0x80 != 0 && next >> 8 > const { nth::<M>(FIRST + 7).scan_tag >> 7 } {
+    if const { FIRST + 8 < M::Slots::LEN }
+        && next & 0x80 != 0
+        && next >> 8 > const { nth::<M>(FIRST + 7).scan_tag >> 7 }
+    {
         return Some(next);
     }
     macro_rules! expect_each {
@@ -273,7 +282,9 @@ unsafe fn step<const CHECK: bool>(
             Op::Packed64 => slots.live(field).join(cursor.packed_fixed(8)?),
             Op::RepeatedBytes => slots.live(field).append(field, after_tag, cursor.bytes()?.end),
             Op::RepeatedString => slots.live(field).append(field, after_tag, cursor.string()?.end),
-            Op::RepeatedMessage => slots.live(field).append(field, after_tag, cursor.message(field, depth)?.end),
+            Op::RepeatedMessage => {
+                slots.live(field).append(field, after_tag, cursor.message(field, depth)?.end)
+            }
         })
     }
 }

@@ -139,7 +139,10 @@ impl<'a, M: Message> RawView<'a, M> {
     pub fn parse(buf: &'a [u8]) -> Result<M::View<'a>, Error> {
         // The result is made in place, since moving a view costs as much as filling a small one.
         #[inline(never)]
-        fn parse_into<'a, M: Message>(buf: &'a [u8], out: &mut MaybeUninit<Result<M::View<'a>, Error>>) {
+        fn parse_into<'a, M: Message>(
+            buf: &'a [u8],
+            out: &mut MaybeUninit<Result<M::View<'a>, Error>>,
+        ) {
             let result = out.write(Ok(M::view(RawView::default())));
             if let Ok(view) = result
                 && let Err(error) = M::raw(view).load(buf)
@@ -261,7 +264,12 @@ unsafe fn fill<M: Message>(buf: &[u8], slot: Slot, anchor: usize, slots: &mut M:
 #[inline(never)]
 unsafe fn slots_of<M: Message>(buf: &[u8], slot: Slot, anchor: usize) -> M::Slots {
     #[inline(never)]
-    unsafe fn in_place<M: Message>(out: &mut MaybeUninit<M::Slots>, buf: &[u8], slot: Slot, anchor: usize) {
+    unsafe fn in_place<M: Message>(
+        out: &mut MaybeUninit<M::Slots>,
+        buf: &[u8],
+        slot: Slot,
+        anchor: usize,
+    ) {
         // SAFETY: the same contract.
         unsafe { fill::<M>(buf, slot, anchor, out.write(M::Slots::EMPTY)) }
     }

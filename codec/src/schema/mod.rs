@@ -69,7 +69,7 @@ impl<'a, V: View<'a>> View<'a> for &V {
 }
 
 /// An open enum: some of its numbers have names, and all are kept.
-pub trait Enumeration: Copy + From<i32> + Into<i32> + 'static {
+pub trait Enumeration: Copy + Default + From<i32> + Into<i32> + 'static {
     /// The names and their numbers.
     const DESCRIPTOR: &'static EnumDescriptor;
 }

@@ -69,6 +69,7 @@ fn write_list(
     }
     editor.append_numbers(
         &field.field,
+        field.ty().wire_type(),
         list.iter().filter_map(|value| value.to_bits(field)),
         |bits| bits,
     );

@@ -52,6 +52,8 @@ pub(super) struct Group {
 pub(super) struct Draft {
     pub fields: &'static [Field],
     pub runs: Vec<Run>,
+    /// What a new message streamed before it became a draft: of a map entry, the key at least.
+    pub streamed: Span,
     /// By [`Field::group`].
     pub groups: Vec<Group>,
     pub patches: Pool<Patch>,

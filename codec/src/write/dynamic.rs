@@ -51,7 +51,12 @@ pub(super) fn put<'v>(field: &FieldDescriptor, value: Value<'v>) -> Outcome<Put<
 
 fn append(editor: &mut Editor<'_>, field: &'static FieldDescriptor, value: Put<'_>) {
     match value {
-        Put::Bits(bits) => editor.append_numbers(&field.field, [bits].into_iter(), |bits| bits),
+        Put::Bits(bits) => editor.append_numbers(
+            &field.field,
+            field.ty().wire_type(),
+            [bits].into_iter(),
+            |bits| bits,
+        ),
         _ => editor.append(&field.field, value),
     }
 }

@@ -4,8 +4,8 @@
 
 use super::draft::{Bytes, Draft, Item, Patch};
 use super::input::Put;
-use super::stream::{put_head, put_packed, set_length};
-use super::writer::{Frame, Writer};
+use super::stream::{put_head, put_packed, set_length, try_put_short};
+use super::writer::{Progress, Writer};
 use super::{LARGE, WriteError};
 use crate::read::{Key, Source};
 use crate::schema::{Field, Label, Type};
@@ -18,18 +18,19 @@ pub struct Editor<'w> {
     /// The buffer of the message that is being edited.
     pub(super) source: &'w [u8],
     /// How many messages this handle has opened. A map's value takes two.
-    pub(super) opened: u8,
+    pub(super) opened: usize,
 }
 
 impl Drop for Editor<'_> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
-        for _ in 0..self.opened {
-            self.writer.close(self.source);
+        if self.opened > 0 {
+            self.close();
         }
     }
 }
 
+// A message has hundreds of setters, so each inlines a test or two at most, and calls the rest.
 impl<'w> Editor<'w> {
     /// A handle on the same message that closes nothing.
     #[inline(always)]
@@ -37,9 +38,11 @@ impl<'w> Editor<'w> {
         Editor { writer: self.writer, source: self.source, opened: 0 }
     }
 
-    #[inline(always)]
-    fn frame(&mut self) -> &mut Frame {
-        &mut self.writer.frame
+    #[inline(never)]
+    fn close(&mut self) {
+        for _ in 0..self.opened {
+            self.writer.close(self.source);
+        }
     }
 
     #[inline(always)]
@@ -50,7 +53,7 @@ impl<'w> Editor<'w> {
     /// Whether nothing of `field`, of its oneof, or of any later field has been streamed.
     #[inline(always)]
     fn is_before(&self, field: &Field) -> bool {
-        self.writer.frame.last_number < field.group_number
+        self.writer.progress < Progress(field.group_number)
     }
 
     fn draft(&mut self) -> (&mut Draft, Bytes<'_>) {
@@ -70,6 +73,40 @@ impl<'w> Editor<'w> {
     /// Replaces a singular field.
     #[inline(always)]
     pub(super) fn set(&mut self, field: &'static Field, value: Put<'_>) {
+        if self.is_before(field) {
+            if field.label == Label::Implicit && value.is_default() {
+                return;
+            }
+            if let Put::Bits(bits) = value
+                && try_put_short(&mut self.writer.store.arena, field.value_tag(), bits)
+            {
+                return self.writer.progress = Progress(field.number());
+            }
+        }
+        match value {
+            Put::Bits(bits) => self.set_number(field, bits),
+            Put::Bytes(bytes) => self.set_bytes(field, bytes),
+            _ => self.set_other(field, value),
+        }
+    }
+
+    #[inline(never)]
+    fn set_number(&mut self, field: &'static Field, bits: u64) {
+        self.replace(field, Put::Bits(bits));
+    }
+
+    #[inline(never)]
+    fn set_bytes(&mut self, field: &'static Field, bytes: &[u8]) {
+        self.replace(field, Put::Bytes(bytes));
+    }
+
+    #[inline(never)]
+    fn set_other(&mut self, field: &'static Field, value: Put<'_>) {
+        self.replace(field, value);
+    }
+
+    #[inline(always)]
+    fn replace(&mut self, field: &'static Field, value: Put<'_>) {
         self.empty(field);
         if field.label != Label::Implicit || !value.is_default() {
             self.append(field, value);
@@ -80,8 +117,13 @@ impl<'w> Editor<'w> {
     #[inline(always)]
     pub(super) fn empty(&mut self, field: &'static Field) {
         if !self.is_before(field) {
-            self.writer.empty(field, self.source);
+            self.empty_in_draft(field);
         }
+    }
+
+    #[inline(never)]
+    fn empty_in_draft(&mut self, field: &'static Field) {
+        self.draft().0.empty(field);
     }
 
     /// Empties a field, but no other member of its oneof.
@@ -96,16 +138,16 @@ impl<'w> Editor<'w> {
     #[inline(always)]
     pub(super) fn append(&mut self, field: &'static Field, value: Put<'_>) {
         let record = self.end();
-        let bytes = match value {
+        let (bytes, shared): (&[u8], _) = match value {
             Put::Bits(bits) => {
                 put_head(&mut self.writer.store.arena, field.number(), field.ty.wire_type(), bits);
                 return self.writer.commit(field, record, self.source);
             }
             Put::Message(message) => return self.reborrow().open_new(field).copy_from(message),
-            Put::Bytes(bytes) => bytes,
-            Put::Shared(bytes) => bytes,
+            Put::Bytes(bytes) => (bytes, None),
+            Put::Shared(bytes) => (bytes, Some(bytes)),
         };
-        if bytes.len() >= LARGE && self.reborrow().append_without_copy(field, value, bytes) {
+        if bytes.len() >= LARGE && self.append_without_copy(field, shared, bytes) {
             return;
         }
         put_head(
@@ -114,19 +156,24 @@ impl<'w> Editor<'w> {
             WireType::Delimited,
             bytes.len() as u64,
         );
-        self.writer.store.arena.extend_from_slice(bytes);
+        self.writer.store.arena.put_slice(bytes);
         self.writer.commit(field, record, self.source);
     }
 
     #[cold]
-    fn append_without_copy(mut self, field: &'static Field, value: Put<'_>, bytes: &[u8]) -> bool {
+    fn append_without_copy(
+        &mut self,
+        field: &'static Field,
+        shared: Option<&bytes::Bytes>,
+        bytes: &[u8],
+    ) -> bool {
         if bytes.len() > MAX_LEN {
             self.writer.fail(WriteError::TooLarge);
             return true;
         }
-        let payload = match value {
-            Put::Shared(shared) => Some(self.writer.store.share(shared)),
-            _ => self.writer.store.borrow(bytes, self.source),
+        let payload = match shared {
+            Some(shared) => Some(self.writer.store.share(shared)),
+            None => self.writer.store.borrow(bytes, self.source),
         };
         if let Some(payload) = payload {
             let (patch, bytes) = self.change(field);
@@ -137,23 +184,24 @@ impl<'w> Editor<'w> {
 
     /// Adds numbers to a repeated field.
     #[inline(always)]
-    pub(super) fn append_numbers<T: Copy>(
+    pub(super) fn append_numbers<T: Copy + Default>(
         &mut self,
         field: &'static Field,
+        wire_type: WireType,
         values: impl Iterator<Item = T>,
         to_bits: impl Fn(T) -> u64,
     ) {
         if field.label != Label::Packed {
             return values.for_each(|value| self.append(field, Put::Bits(to_bits(value))));
         }
-        let wire_type = field.ty.wire_type();
         let least = values.size_hint().0.saturating_mul(wire_type.fixed_width().unwrap_or(1));
         if least > MAX_LEN {
             return self.writer.fail(WriteError::TooLarge);
         }
-        let continues = self.frame().last_number == field.number();
-        let record = if continues { self.frame().last_record } else { self.end() };
-        let length = record + field.tag_width();
+        let continues = self.writer.progress == Progress(field.number());
+        let length =
+            if continues { self.writer.last_length } else { self.end() + field.tag_width() };
+        let record = length - field.tag_width();
         let arena = &mut self.writer.store.arena;
         let payload = if continues {
             varint::read(arena, length).1
@@ -167,6 +215,7 @@ impl<'w> Editor<'w> {
             return arena.truncate(record);
         }
         set_length(arena, length, payload);
+        self.writer.last_length = length;
         self.writer.commit(field, record, self.source);
     }
 
@@ -198,14 +247,19 @@ impl<'w> Editor<'w> {
     /// Opens a singular message, which is added if it is absent.
     #[inline(always)]
     pub(super) fn open(mut self, field: &'static Field) -> Self {
-        if !self.is_before(field) && self.reborrow().reopen_singular(field) {
-            return self.opened(1);
+        self.enter(field);
+        self.opened(1)
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, field: &'static Field) {
+        if self.is_before(field) || !self.reborrow().reenter(field) {
+            self.writer.open_new(field, 0);
         }
-        self.open_new(field)
     }
 
     #[inline(never)]
-    fn reopen_singular(mut self, field: &'static Field) -> bool {
+    fn reenter(mut self, field: &'static Field) -> bool {
         let (patch, _) = self.read(field);
         let (is_present, parts) = (patch.holds(field), patch.items.len());
         match is_present {
@@ -218,7 +272,7 @@ impl<'w> Editor<'w> {
     /// Opens a new message at the end of a field.
     #[inline(always)]
     pub(super) fn open_new(self, field: &'static Field) -> Self {
-        self.writer.open_new(field);
+        self.writer.open_new(field, 0);
         self.opened(1)
     }
 
@@ -234,7 +288,7 @@ impl<'w> Editor<'w> {
     }
 
     #[inline(always)]
-    fn opened(mut self, levels: u8) -> Self {
+    fn opened(mut self, levels: usize) -> Self {
         self.opened += levels;
         self
     }
@@ -243,7 +297,7 @@ impl<'w> Editor<'w> {
     #[inline]
     pub(super) fn copy_from(&mut self, message: Source<'_>) {
         let room = MAX_DEPTH.saturating_sub(self.writer.depth());
-        if self.frame().field.is_some_and(|field| !message.nests_within(field, room)) {
+        if self.writer.field().is_some_and(|field| !message.nests_within(field, room)) {
             return self.writer.fail(WriteError::TooDeep);
         }
         self.writer.restart();
@@ -255,7 +309,7 @@ impl<'w> Editor<'w> {
     /// their shortest spelling.
     #[inline(never)]
     pub(super) fn set_unknown<'v>(&mut self, fields: impl Iterator<Item = UnknownField<'v>>) {
-        if self.frame().last_number >= Frame::SEALED {
+        if self.writer.progress >= Progress::SEALED {
             self.draft().0.remove_unknown();
         }
         let room = MAX_DEPTH.saturating_sub(self.writer.depth());
@@ -269,7 +323,7 @@ impl<'w> Editor<'w> {
                 let arena = &mut self.writer.store.arena;
                 put_head(arena, token.number(), token.wire_type, token.bits);
                 if token.wire_type == WireType::Delimited {
-                    arena.extend_from_slice(payload);
+                    arena.put_slice(payload);
                 }
             }
         }
@@ -282,15 +336,11 @@ impl<'w> Editor<'w> {
     /// Whether an entry under `key` would come after all that has been streamed.
     #[inline(always)]
     fn is_before_entry(&self, map: &Field, key_type: Type, key: Key<'_>) -> bool {
-        let Frame { last_number, last_record, .. } = self.writer.frame;
-        let arena = &self.writer.store.arena;
-        let last_key = || {
-            let entry = Reader::new(arena, Span::new(last_record + map.tag_width(), arena.len()))
-                .delimited();
-            entry.map(|entry| Key::of_entry(key_type, arena, entry))
-        };
-        last_number < map.number()
-            || last_number == map.number() && last_key().is_ok_and(|last| last < key)
+        let Writer { progress, last_rank, .. } = *self.writer;
+        progress < Progress(map.number())
+            || progress == Progress(map.number())
+                && (last_rank < key.rank
+                    || last_rank == key.rank && self.writer.last_key(key_type) < key)
     }
 
     /// Opens a new entry under `key`, which replaces any that the map has. Its value is to be set.
@@ -304,8 +354,7 @@ impl<'w> Editor<'w> {
         if !self.is_before_entry(map, key_field.ty, key.as_key(key_field.ty)) {
             self.draft();
         }
-        self.writer.open_new(map);
-        self.append_key(key_field, key);
+        self.enter_new_entry(map, key_field, key);
         self.opened(1)
     }
 
@@ -319,14 +368,9 @@ impl<'w> Editor<'w> {
     ) -> Self {
         match self.find(map, key_field.ty, key) {
             Some(place) => self.writer.reopen(map, place..place + 1, self.source),
-            None => {
-                self.writer.open_new(map);
-                self.append_key(key_field, key);
-            }
+            None => self.enter_new_entry(map, key_field, key),
         }
-        if self.is_before(value_field) || !self.reborrow().reopen_singular(value_field) {
-            self.writer.open_new(value_field);
-        }
+        self.enter(value_field);
         self.opened(2)
     }
 
@@ -348,16 +392,18 @@ impl<'w> Editor<'w> {
 
     /// Streams the key, even a large one: that is where a draft looks for it.
     #[inline(always)]
-    fn append_key(&mut self, key_field: &'static Field, key: Put<'_>) {
-        let (record, arena) = (self.end(), &mut self.writer.store.arena);
+    fn enter_new_entry(&mut self, map: &'static Field, key_field: &'static Field, key: Put<'_>) {
+        self.writer.open_new(map, key.as_key(key_field.ty).rank);
+        let arena = &mut self.writer.store.arena;
         match key {
-            Put::Bytes(text) => {
+            Put::Bits(bits) => put_head(arena, 1, key_field.ty.wire_type(), bits),
+            _ => {
+                let text = key.as_bytes();
                 put_head(arena, 1, WireType::Delimited, text.len() as u64);
-                arena.extend_from_slice(text);
-                self.writer.commit(key_field, record, self.source);
+                arena.put_slice(text);
             }
-            _ => self.append(key_field, key),
         }
+        self.writer.progress = Progress(1);
     }
 }
 

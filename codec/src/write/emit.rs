@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::LARGE;
+use super::arena::Arena;
 use super::draft::{Bytes, Draft, Item, Patch};
 use super::piece::{Piece, Store};
 use super::stream::{put_head, put_varint};
@@ -39,7 +40,7 @@ pub(super) fn emit(
 
 struct Emitter<'e> {
     drafts: &'e [Draft],
-    arena: &'e mut Vec<u8>,
+    arena: &'e mut Arena,
     pieces: &'e mut Vec<Piece>,
     len: usize,
 }

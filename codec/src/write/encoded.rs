@@ -199,7 +199,7 @@ impl<'a, M> Encoded<'a, M> {
     pub fn into_vec(self) -> Vec<u8> {
         match self.writer {
             Held::Owned(writer) if writer.pieces.is_empty() && self.offset == 0 => {
-                writer.store.arena
+                writer.store.arena.into_vec()
             }
             _ => self.to_vec(),
         }
@@ -270,7 +270,7 @@ impl<M> Buf for Encoded<'_, M> {
     fn chunk(&self) -> &[u8] {
         let whole = match self.writer().pieces.get(self.chunk) {
             Some(&piece) => self.bytes(piece),
-            None => &self.writer().store.arena,
+            None => &self.writer().store.arena[..],
         };
         &whole[self.offset..]
     }

@@ -26,9 +26,17 @@ impl<'v> Put<'v> {
     pub(super) fn is_default(self) -> bool {
         match self {
             Self::Bits(bits) => bits == 0,
-            Self::Bytes(bytes) => bytes.is_empty(),
-            Self::Shared(bytes) => bytes.is_empty(),
             Self::Message(_) => false,
+            _ => self.as_bytes().is_empty(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn as_bytes(self) -> &'v [u8] {
+        match self {
+            Self::Bytes(bytes) => bytes,
+            Self::Shared(bytes) => bytes,
+            Self::Bits(_) | Self::Message(_) => &[],
         }
     }
 
@@ -36,8 +44,7 @@ impl<'v> Put<'v> {
     pub(super) fn as_key(self, ty: Type) -> Key<'v> {
         match self {
             Self::Bits(bits) => Key::number(ty, bits),
-            Self::Bytes(text) => Key::text(text),
-            Self::Shared(_) | Self::Message(_) => unreachable!("no key has these types"),
+            _ => Key::text(self.as_bytes()),
         }
     }
 }
@@ -76,10 +83,11 @@ macro_rules! number {
                 write(Put::Bits(<$kind as Number>::to_bits(*self.borrow())))
             }
 
-            #[inline(always)]
+            #[inline(never)]
             fn append_all(values: impl Iterator<Item = Self>, mut target: Target<'_>) {
+                let wire_type = const { <$kind as Kind>::TYPE.wire_type() };
                 let values = values.map(|value| *value.borrow());
-                target.editor.append_numbers(target.field, values, <$kind as Number>::to_bits);
+                target.editor.append_numbers(target.field, wire_type, values, <$kind as Number>::to_bits);
             }
         }
     };

@@ -14,11 +14,12 @@ pub(super) fn check(buf: &[u8], message: Span, table: &Table) -> Result<(), usiz
     const UNKNOWN: u32 = u32::MAX;
     let mut previous = 0;
     let mut previous_key = Key::default();
-    for record in Reader::new(buf, message) {
+    let mut records = Reader::new(buf, message);
+    while !records.is_done() {
+        let start = records.pos();
+        let record = next_if_shortest(&mut records).ok_or(start)?;
         let Some(field) = table.find(record.tag) else {
             previous = UNKNOWN;
-            let mut tokens = Reader::new(buf, record.span()).tokens();
-            ensure(tokens.all(|token| has_shortest_head(buf, &token)), &record)?;
             continue;
         };
         let repeats = previous == field.number();
@@ -31,7 +32,7 @@ pub(super) fn check(buf: &[u8], message: Span, table: &Table) -> Result<(), usiz
         };
         previous = field.number();
         let is_needed = record.bits != 0 || !matches!(field.label, Label::Implicit | Label::Packed);
-        ensure(is_in_order && is_needed && has_shortest_head(buf, &record), &record)?;
+        ensure(is_in_order && is_needed, &record)?;
 
         match field.label {
             Label::Map => {
@@ -45,6 +46,17 @@ pub(super) fn check(buf: &[u8], message: Span, table: &Table) -> Result<(), usiz
         }
     }
     Ok(())
+}
+
+/// Reads a record, unless its head has a shorter spelling, or it is a group.
+#[inline(always)]
+fn next_if_shortest(records: &mut Reader<'_>) -> Option<Record> {
+    if let Some(record) = records.short_record() {
+        return Some(record);
+    }
+    let record = records.token().ok()?;
+    (record.wire_type != WireType::StartGroup && has_shortest_head(records.buf(), &record))
+        .then_some(record)
 }
 
 #[inline(always)]
@@ -73,22 +85,14 @@ fn check_entry<'a>(
 ) -> Result<Key<'a>, usize> {
     let mut records = Reader::new(buf, entry.payload);
     let ([key_field, value_field], Some(key), Some(value)) =
-        (map.child_table().fields, records.next(), records.next())
+        (map.child_table().fields, next_if_shortest(&mut records), next_if_shortest(&mut records))
     else {
         return Err(entry.start);
     };
-    let is_plain = |record: &Record, field: &Field| {
-        record.tag == field.scan_tag && has_shortest_head(buf, record)
-    };
+    let has_tags = key.tag == key_field.scan_tag && value.tag == value_field.scan_tag;
     let decoded = Key::of_record(key_field.ty, buf, key.bits, key.payload);
     let is_in_order = after.is_none_or(|after| after < decoded);
-    ensure(
-        is_in_order
-            && is_plain(&key, key_field)
-            && is_plain(&value, value_field)
-            && records.is_done(),
-        entry,
-    )?;
+    ensure(is_in_order && has_tags && records.is_done(), entry)?;
     check_value(buf, &key, key_field)?;
     check_value(buf, &value, value_field)?;
     Ok(decoded)

@@ -13,6 +13,7 @@
 //! [`typed`] and [`dynamic`] put types on it. There is no `unsafe` here: what is written becomes a
 //! view only by being parsed.
 
+mod arena;
 mod canonical;
 mod draft;
 mod dynamic;

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use bytes::Bytes;
 
 use super::LARGE;
+use super::arena::Arena;
 use crate::wire::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,26 +53,26 @@ impl Piece {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Store {
     /// All that has been written. Small or not, it is never moved more than a few times.
-    pub arena: Vec<u8>,
+    pub arena: Arena,
     shared: Vec<Bytes>,
-    /// How many pieces [`Self::borrow`] and [`Self::share`] have given.
-    pub references: u32,
+    /// How long the arena was when [`Self::borrow`] or [`Self::share`] last gave a piece.
+    pub last_reference: usize,
 }
 
 impl Store {
     #[inline]
     pub(super) fn clear(&mut self) {
-        self.arena.clear();
-        if self.references > 0 {
+        self.arena.truncate(0);
+        self.last_reference = 0;
+        if !self.shared.is_empty() {
             self.shared.clear();
-            self.references = 0;
         }
     }
 
     #[inline]
     pub(super) fn bytes<'s>(&'s self, piece: Piece, source: &'s [u8]) -> &'s [u8] {
         piece.span.of(match piece.home {
-            Home::Arena => &self.arena,
+            Home::Arena => &self.arena[..],
             Home::Source => source,
             Home::Shared(index) => &self.shared[index as usize],
         })
@@ -81,7 +82,7 @@ impl Store {
     #[inline]
     pub(super) fn borrow(&mut self, bytes: &[u8], source: &[u8]) -> Option<Piece> {
         let span = Span::locate(bytes, source).filter(|span| span.len() >= LARGE)?;
-        self.references += 1;
+        self.last_reference = self.arena.len();
         Some(Piece { home: Home::Source, span })
     }
 
@@ -89,7 +90,7 @@ impl Store {
     pub(super) fn share(&mut self, bytes: &Bytes) -> Piece {
         let home = Home::Shared(self.shared.len() as u32);
         self.shared.push(bytes.clone());
-        self.references += 1;
+        self.last_reference = self.arena.len();
         Piece { home, span: Span::new(0, bytes.len()) }
     }
 
@@ -98,10 +99,10 @@ impl Store {
     pub(super) fn copy(&mut self, piece: Piece, source: &[u8]) -> Piece {
         let start = self.arena.len();
         match piece.home {
-            Home::Arena => self.arena.extend_from_within(piece.span.start..piece.span.end),
-            Home::Source => self.arena.extend_from_slice(piece.span.of(source)),
+            Home::Arena => self.arena.put_own(piece.span.start..piece.span.end),
+            Home::Source => self.arena.put_slice(piece.span.of(source)),
             Home::Shared(index) => {
-                self.arena.extend_from_slice(piece.span.of(&self.shared[index as usize]))
+                self.arena.put_slice(piece.span.of(&self.shared[index as usize]))
             }
         }
         Piece::arena(start, self.arena.len())
@@ -128,11 +129,6 @@ impl<T: Default> Pool<T> {
     #[inline]
     pub(super) fn truncate(&mut self, len: usize) {
         self.len = len;
-    }
-
-    #[inline]
-    pub(super) const fn len(&self) -> usize {
-        self.len
     }
 }
 

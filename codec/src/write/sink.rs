@@ -61,7 +61,9 @@ impl Sink<'_> {
 
     /// Appends to a repeated field of numbers.
     pub(crate) fn put_numbers(&mut self, field: &'static FieldDescriptor, bits: &[u64]) {
-        self.0.append_numbers(&field.field, bits.iter().copied(), |bits| bits);
+        self.0.append_numbers(&field.field, field.ty().wire_type(), bits.iter().copied(), |bits| {
+            bits
+        });
     }
 
     /// Opens a singular message, or a new element of a repeated one.

@@ -1,68 +1,107 @@
 //! Appends numbers and lengths to a buffer.
 
-use alloc::vec::Vec;
-
+use super::arena::Arena;
 use crate::varint;
 use crate::wire::WireType;
 
 /// How many packed varints are encoded together.
-const BATCH: usize = 64;
+const BATCH: usize = 256;
 
-#[inline(always)]
-pub(super) fn put_varint(out: &mut Vec<u8>, value: u64) {
-    match value {
-        ..0x80 => out.push(value as u8),
-        0x80..0x4000 => out.extend_from_slice(&[value as u8 | 0x80, (value >> 7) as u8]),
-        _ => put_wide_varint(out, value),
-    }
+/// The most packed varints that are encoded one by one.
+const FEW: usize = 8;
+
+/// Room for this many varints, each written as the sixteen bytes that [`varint::encode`] gives.
+const fn room_for(varints: usize) -> usize {
+    varints * varint::MAX_WIDTH + 6
 }
 
-#[inline(never)]
-fn put_wide_varint(out: &mut Vec<u8>, value: u64) {
+/// Writes a varint at `pos`, and gives the offset after it. It may overwrite a few bytes more.
+#[inline(always)]
+fn write_varint(room: &mut [u8], pos: usize, value: u64) -> usize {
+    if value < 0x80 {
+        room[pos] = value as u8;
+        return pos + 1;
+    }
+    if value < 0x4000 {
+        room[pos..pos + 2].copy_from_slice(&[value as u8 | 0x80, (value >> 7) as u8]);
+        return pos + 2;
+    }
+    write_wide_varint(room, pos, value)
+}
+
+/// [`write_varint`] with no branch on the width.
+#[inline(always)]
+fn write_wide_varint(room: &mut [u8], pos: usize, value: u64) -> usize {
     let (bytes, width) = varint::encode(value);
-    // A copy of fixed size is one store, and one of `width` bytes would be a call.
-    out.extend_from_slice(&bytes);
-    out.truncate(out.len() - bytes.len() + width);
+    room[pos..pos + bytes.len()].copy_from_slice(&bytes);
+    pos + width
+}
+
+pub(super) fn put_varint(out: &mut Arena, value: u64) {
+    out.fill::<{ room_for(1) }>(|room| write_varint(room, 0, value));
+}
+
+/// Appends a short tag and a varint or a length of one byte, if they are such and there is room.
+#[inline(always)]
+pub(super) fn try_put_short(out: &mut Arena, tag: u32, bits: u64) -> bool {
+    let is_varint = tag & 7 == WireType::Varint as u32 || tag & 7 == WireType::Delimited as u32;
+    match tag {
+        _ if !is_varint || bits >= 0x80 => false,
+        ..0x80 => out.try_put([tag as u8, bits as u8], 2),
+        0x80..0x4000 => out.try_put([tag as u8 | 0x80, (tag >> 7) as u8, bits as u8], 3),
+        _ => false,
+    }
 }
 
 /// Appends a tag, and the number or the length that follows it.
 #[inline(always)]
-pub(super) fn put_head(out: &mut Vec<u8>, number: u32, wire_type: WireType, bits: u64) {
-    let tag = wire_type.tag(number);
-    let is_varint = matches!(wire_type, WireType::Varint | WireType::Delimited);
-    if is_varint && tag < 0x80 && bits < 0x80 {
-        return out.extend_from_slice(&[tag as u8, bits as u8]);
+pub(super) fn put_head(out: &mut Arena, number: u32, wire_type: WireType, bits: u64) {
+    if !try_put_short(out, wire_type.tag(number), bits) {
+        put_long_head(out, number, wire_type, bits);
     }
-    put_varint(out, tag.into());
-    match wire_type {
-        WireType::Varint | WireType::Delimited => put_varint(out, bits),
-        WireType::Fixed32 => out.extend_from_slice(&(bits as u32).to_le_bytes()),
-        WireType::Fixed64 => out.extend_from_slice(&bits.to_le_bytes()),
-        WireType::StartGroup | WireType::EndGroup => {}
-    }
+}
+
+#[inline(never)]
+fn put_long_head(out: &mut Arena, number: u32, wire_type: WireType, bits: u64) {
+    out.fill::<{ room_for(2) }>(|room| {
+        let pos = write_varint(room, 0, wire_type.tag(number).into());
+        if let WireType::Varint | WireType::Delimited = wire_type {
+            return write_varint(room, pos, bits);
+        }
+        room[pos..pos + 8].copy_from_slice(&bits.to_le_bytes());
+        pos + wire_type.fixed_width().unwrap_or(0)
+    });
 }
 
 /// Appends numbers without tags.
 #[inline(always)]
-pub(super) fn put_packed<T: Copy>(
-    out: &mut Vec<u8>,
+pub(super) fn put_packed<T: Copy + Default>(
+    out: &mut Arena,
     wire_type: WireType,
     mut values: impl Iterator<Item = T>,
     to_bits: impl Fn(T) -> u64,
 ) {
     match wire_type {
-        WireType::Fixed32 => {
+        WireType::Fixed32 => out.as_vec(|out| {
             out.extend(values.flat_map(|value| (to_bits(value) as u32).to_le_bytes()))
+        }),
+        WireType::Fixed64 => {
+            out.as_vec(|out| out.extend(values.flat_map(|value| to_bits(value).to_le_bytes())))
         }
-        WireType::Fixed64 => out.extend(values.flat_map(|value| to_bits(value).to_le_bytes())),
-        _ if values.size_hint().1.is_some_and(|most| most <= 16) => {
-            values.for_each(|value| put_varint(out, to_bits(value)));
+        _ if values.size_hint().1.is_some_and(|most| most <= FEW) => {
+            out.fill::<{ room_for(FEW) }>(|room| {
+                let mut end = 0;
+                for value in values {
+                    end = write_varint(room, end, to_bits(value));
+                }
+                end
+            });
         }
         _ => {
-            while let Some(first) = values.next() {
-                let mut batch = [first; BATCH];
-                let mut len = 1;
-                for (slot, value) in batch[1..].iter_mut().zip(values.by_ref()) {
+            let mut batch = [T::default(); BATCH];
+            loop {
+                let mut len = 0;
+                for (slot, value) in batch.iter_mut().zip(values.by_ref()) {
                     (*slot, len) = (value, len + 1);
                 }
                 put_varints(out, &batch[..len], &to_bits);
@@ -74,26 +113,28 @@ pub(super) fn put_packed<T: Copy>(
     }
 }
 
-/// Appends up to [`BATCH`] varints: by vector if each is one byte, and otherwise a word at a time.
-#[inline]
-fn put_varints<T: Copy>(out: &mut Vec<u8>, values: &[T], to_bits: impl Fn(T) -> u64) {
-    if values.iter().fold(0, |all, &value| all | to_bits(value)) < 0x80 {
-        return out.extend(values.iter().map(|&value| to_bits(value) as u8));
-    }
-    let mut bytes = [0; BATCH * varint::MAX_WIDTH + 16];
-    let mut len = 0;
-    for &value in values {
-        let (word, width) = varint::encode(to_bits(value));
-        bytes[len..len + word.len()].copy_from_slice(&word);
-        len += width;
-    }
-    out.extend_from_slice(&bytes[..len]);
+/// Appends up to [`BATCH`] varints: by vector if all are one byte, and otherwise a word at a time.
+#[inline(never)]
+fn put_varints<T: Copy>(out: &mut Arena, values: &[T], to_bits: impl Fn(T) -> u64) {
+    out.fill::<{ room_for(BATCH) }>(|room| {
+        // Lanes no wider than the values, so that twice as many fit a vector.
+        let (mut narrow, mut wide) = (0, 0);
+        for (byte, &value) in room.iter_mut().zip(values) {
+            let bits = to_bits(value);
+            *byte = bits as u8;
+            if size_of::<T>() > 4 { wide |= bits } else { narrow |= bits as u32 }
+        }
+        if wide | u64::from(narrow) < 0x80 {
+            return values.len();
+        }
+        values.iter().fold(0, |end, &value| write_wide_varint(room, end, to_bits(value)))
+    });
 }
 
 /// Makes the bytes from `at` to `payload` the length of all that follows them, moving that if the
 /// length needs more or fewer.
 #[inline(always)]
-pub(super) fn set_length(out: &mut Vec<u8>, at: usize, payload: usize) {
+pub(super) fn set_length(out: &mut Arena, at: usize, payload: usize) {
     let len = out.len() - payload;
     if len < 0x80 && payload == at + 1 {
         out[at] = len as u8;
@@ -103,11 +144,11 @@ pub(super) fn set_length(out: &mut Vec<u8>, at: usize, payload: usize) {
 }
 
 #[inline(never)]
-fn set_long_length(out: &mut Vec<u8>, at: usize, payload: usize) {
+fn set_long_length(out: &mut Arena, at: usize, payload: usize) {
     let (end, len) = (out.len(), out.len() - payload);
     let (bytes, width) = varint::encode(len as u64);
     if at + width != payload {
-        out.extend_from_slice(&bytes);
+        out.put_slice(&bytes);
         out.copy_within(payload..end, at + width);
         out.truncate(at + width + len);
     }

@@ -9,9 +9,9 @@ use super::emit::emit;
 use super::piece::{Home, Piece, Pool, Store};
 use super::stream::{put_head, set_length};
 use super::{LARGE, WriteError};
-use crate::read::Source;
-use crate::schema::{Field, Table};
-use crate::wire::WireType;
+use crate::read::{Key, Source};
+use crate::schema::{Field, Table, Type};
+use crate::wire::{Reader, Span, WireType};
 use crate::{MAX_DEPTH, MAX_LEN};
 
 /// Reusable memory for building and editing. Once warm, it allocates nothing.
@@ -40,10 +40,13 @@ use crate::{MAX_DEPTH, MAX_LEN};
 #[derive(Clone, Debug, Default)]
 pub struct Writer {
     pub(super) store: Store,
-    /// The innermost open message.
-    pub(super) frame: Frame,
-    /// The messages around it, outermost first.
-    outer: Vec<Frame>,
+    /// How far the innermost open message has got.
+    pub(super) progress: Progress,
+    /// If its last record is packed or a map entry: where its length is, and its key's rank.
+    pub(super) last_length: usize,
+    pub(super) last_rank: u64,
+    /// The open messages below the outermost.
+    frames: Vec<Frame>,
     root_table: Option<&'static Table>,
     drafts: Pool<Draft>,
     /// The result, unless it is the whole arena.
@@ -52,35 +55,38 @@ pub struct Writer {
     error: Option<WriteError>,
 }
 
-/// An open message.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Frame {
-    /// The field of its parent that holds it.
-    pub field: Option<&'static Field>,
-    /// Where its bytes start in the arena, after a tag and one byte for the length.
-    start: usize,
-    /// The number of the last record that was streamed, or one of the constants.
-    pub last_number: u32,
-    /// Where that record starts.
-    pub last_record: usize,
-    /// Its index among the drafts, if it is one.
-    draft: u32,
-    /// How many drafts and references there were when it was opened.
-    drafts_before: u32,
-    references_before: u32,
-    /// Whether its parent's draft already has an item for it.
-    is_reopened: bool,
-}
+/// The number of the last record that a message has streamed. Above all numbers, so that one
+/// comparison says whether a field can follow, are the states in which none can.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Progress(pub u32);
 
-impl Frame {
-    /// Records of any number have been streamed, so no field can follow.
-    pub(super) const SEALED: u32 = u32::MAX - 1;
-    const DRAFTED: u32 = u32::MAX;
+impl Progress {
+    /// Records of any number have been streamed.
+    pub(super) const SEALED: Self = Self(1 << 29);
+    /// The message is the first of the drafts. Those after it count up from here.
+    const DRAFT: Self = Self(Self::SEALED.0 + 1);
+
+    const fn of_draft(index: usize) -> Self {
+        Self(Self::DRAFT.0 + index as u32)
+    }
 
     #[inline(always)]
-    fn draft(&self) -> Option<usize> {
-        (self.last_number == Self::DRAFTED).then_some(self.draft as usize)
+    fn draft(self) -> Option<usize> {
+        self.0.checked_sub(Self::DRAFT.0).map(|index| index as usize)
     }
+}
+
+/// An open message.
+#[derive(Clone, Copy, Debug)]
+struct Frame {
+    /// The field of its parent that holds it.
+    field: &'static Field,
+    /// Where its bytes start in the arena, after a tag and one byte for the length. Zero if it was
+    /// reopened, and so is an item of its parent's draft already.
+    start: usize,
+    /// The rank of its key, if it is a map entry.
+    rank: u64,
+    parent: Progress,
 }
 
 impl Writer {
@@ -99,9 +105,9 @@ impl Writer {
         edit: impl FnOnce(Editor<'_>),
     ) -> Result<usize, WriteError> {
         self.store.clear();
-        self.outer.clear();
+        self.frames.clear();
         self.drafts.truncate(0);
-        (self.frame, self.root_table, self.error) = (Frame::default(), Some(table), None);
+        (self.progress, self.root_table, self.error) = (Progress::default(), Some(table), None);
         if let Some(base) = base {
             self.load(base);
         }
@@ -112,7 +118,7 @@ impl Writer {
         }
         self.error.map_or(Ok(()), Err)?;
         self.pieces.clear();
-        let len = match self.frame.draft() {
+        let len = match self.progress.draft() {
             None => self.store.arena.len(),
             Some(root) => self.emit(0, root, source),
         };
@@ -146,14 +152,28 @@ impl Writer {
     /// How many levels below the outermost message the open one lies.
     #[inline(always)]
     pub(super) fn depth(&self) -> usize {
-        self.outer.len()
+        self.frames.len()
+    }
+
+    /// The field that holds the open message, unless that is the outermost.
+    pub(super) fn field(&self) -> Option<&'static Field> {
+        self.frames.last().map(|frame| frame.field)
+    }
+
+    /// The key of the map entry that was streamed last.
+    #[inline(never)]
+    pub(super) fn last_key(&self, ty: Type) -> Key<'_> {
+        let arena = &self.store.arena;
+        let entry = Reader::new(arena, Span::new(self.last_length, arena.len())).delimited();
+        Key::of_entry(ty, arena, entry.unwrap_or_default())
+    }
+
+    fn start(&self) -> usize {
+        self.frames.last().map_or(0, |frame| frame.start)
     }
 
     fn table(&self) -> &'static Table {
-        match (self.frame.field, self.root_table) {
-            (Some(field), _) => field.child_table(),
-            (None, table) => table.unwrap_or(&Table::EMPTY),
-        }
+        self.field().map(Field::child_table).or(self.root_table).unwrap_or(&Table::EMPTY)
     }
 
     /// The draft of the open message. If it has none, its bytes up to `end` become one.
@@ -164,26 +184,24 @@ impl Writer {
         source: &'s [u8],
     ) -> (&'s mut Draft, Bytes<'s>) {
         let bytes = Bytes { store: &self.store, source };
-        if self.frame.draft().is_none() {
-            let (table, index) = (self.table(), self.drafts.reuse());
-            (self.frame.last_number, self.frame.draft) = (Frame::DRAFTED, index as u32);
-            self.frame.last_record = end;
-            self.drafts[index].reset(table);
-            self.drafts[index].add_records(table, Piece::arena(self.frame.start, end), bytes);
+        if let Some(index) = self.progress.draft() {
+            return (&mut self.drafts[index], bytes);
         }
-        (&mut self.drafts[self.frame.draft as usize], bytes)
-    }
-
-    #[inline(never)]
-    pub(super) fn empty(&mut self, field: &'static Field, source: &[u8]) {
-        self.draft(self.store.arena.len(), source).0.empty(field);
+        let (table, streamed) = (self.table(), Piece::arena(self.start(), end));
+        let index = self.drafts.reuse();
+        self.progress = Progress::of_draft(index);
+        let draft = &mut self.drafts[index];
+        draft.reset(table);
+        draft.add_records(table, streamed, bytes);
+        draft.streamed = streamed.span;
+        (draft, bytes)
     }
 
     /// Adds to the open message the record of `field` that runs from `record` to the arena's end.
     #[inline(always)]
     pub(super) fn commit(&mut self, field: &'static Field, record: usize, source: &[u8]) {
-        if self.frame.last_number <= field.number() {
-            (self.frame.last_number, self.frame.last_record) = (field.number(), record);
+        if self.progress <= Progress(field.number()) {
+            self.progress = Progress(field.number());
         } else {
             self.commit_to_draft(field, record, source);
         }
@@ -206,7 +224,7 @@ impl Writer {
         match self.store.borrow(records, source) {
             Some(piece) => self.add_to_draft(piece, start, source),
             None => {
-                self.store.arena.extend_from_slice(records);
+                self.store.arena.put_slice(records);
                 self.commit_records(start, source);
             }
         }
@@ -215,10 +233,10 @@ impl Writer {
     /// As [`Self::append_records`], for those that run from `start` to the arena's end.
     #[inline]
     pub(super) fn commit_records(&mut self, start: usize, source: &[u8]) {
-        match (Piece::arena(start, self.store.arena.len()), self.frame.draft()) {
+        match (Piece::arena(start, self.store.arena.len()), self.progress.draft()) {
             (records, _) if records.len() == 0 => {}
             (records, Some(_)) => self.add_to_draft(records, start, source),
-            (_, None) => self.frame.last_number = Frame::SEALED,
+            (_, None) => self.progress = Progress::SEALED,
         }
     }
 
@@ -232,26 +250,27 @@ impl Writer {
     /// Empties the open message.
     #[inline]
     pub(super) fn restart(&mut self) {
-        if let Some(index) = self.frame.draft() {
+        if let Some(index) = self.progress.draft() {
             let table = self.table();
             self.drafts[index].reset(table);
             self.drafts[index].is_changed = true;
         } else {
-            self.store.arena.truncate(self.frame.start);
-            self.frame.last_number = 0;
+            self.store.arena.truncate(self.start());
+            self.progress = Progress::default();
         }
     }
 
     /// Opens a new message, to be added to `field` when it is closed.
     #[inline(always)]
-    pub(super) fn open_new(&mut self, field: &'static Field) {
+    pub(super) fn open_new(&mut self, field: &'static Field, rank: u64) {
         put_head(&mut self.store.arena, field.number(), WireType::Delimited, 0);
-        self.push(field, 0, 0);
+        self.push(field, self.store.arena.len(), rank, Progress::default());
     }
 
     /// Opens the message whose parts are these items of the patch of `field`.
     pub(super) fn reopen(&mut self, field: &'static Field, parts: Range<usize>, source: &[u8]) {
-        let (parent, bytes) = (self.frame.draft as usize, Bytes { store: &self.store, source });
+        let parent = self.progress.draft().expect("only a draft has items");
+        let bytes = Bytes { store: &self.store, source };
         let index = match self.drafts[parent].read(field, bytes).items[parts.start].draft {
             Some(index) => index,
             None => {
@@ -269,73 +288,73 @@ impl Writer {
                 *items[parts.start].draft.insert(index as u32)
             }
         };
-        self.push(field, Frame::DRAFTED, index);
-        self.frame.is_reopened = true;
+        self.push(field, 0, 0, Progress::of_draft(index as usize));
     }
 
     #[inline(always)]
-    fn push(&mut self, field: &'static Field, last_number: u32, draft: u32) {
-        let frame = Frame {
-            field: Some(field),
-            start: self.store.arena.len(),
-            last_number,
-            last_record: 0,
-            draft,
-            drafts_before: self.drafts.len() as u32,
-            references_before: self.store.references,
-            is_reopened: false,
-        };
-        self.outer.push(core::mem::replace(&mut self.frame, frame));
+    fn push(&mut self, field: &'static Field, start: usize, rank: u64, progress: Progress) {
+        let parent = core::mem::replace(&mut self.progress, progress);
+        self.frames.push(Frame { field, start, rank, parent });
         if self.depth() > MAX_DEPTH {
             self.fail(WriteError::TooDeep);
         }
     }
 
     /// Closes the open message, and makes it part of its parent.
-    #[inline]
+    #[inline(always)]
     pub(super) fn close(&mut self, source: &[u8]) {
-        let (Some(field), Some(parent)) = (self.frame.field, self.outer.pop()) else {
+        let Some(Frame { field, start, rank, parent }) = self.frames.pop() else {
             return;
         };
-        let child = core::mem::replace(&mut self.frame, parent);
-        let is_small = self.store.arena.len() - child.start < LARGE;
-        if !is_small || child.draft().is_some() {
-            return self.close_draft_or_large(field, child, source);
+        let (number, child) = (Progress(field.number()), self.progress);
+        (self.last_length, self.last_rank) = (start.wrapping_sub(1), rank);
+        if child <= Progress::SEALED && parent <= number && self.store.arena.len() - start < LARGE {
+            self.progress = number;
+            set_length(&mut self.store.arena, start - 1, start);
+        } else {
+            self.progress = parent;
+            self.close_with_drafts(field, start, child.draft(), source);
         }
-        set_length(&mut self.store.arena, child.start - 1, child.start);
-        self.commit(field, child.start - 1 - field.tag_width(), source);
     }
 
     #[inline(never)]
-    fn close_draft_or_large(&mut self, field: &'static Field, child: Frame, source: &[u8]) {
+    fn close_with_drafts(
+        &mut self,
+        field: &'static Field,
+        start: usize,
+        draft: Option<usize>,
+        source: &[u8],
+    ) {
         let end = self.store.arena.len();
-        if child.is_reopened {
-            if self.drafts[child.draft as usize].is_changed {
+        if start == 0 {
+            if draft.is_some_and(|index| self.drafts[index].is_changed) {
                 let (draft, bytes) = self.draft(end, source);
                 draft.change(field, bytes);
             }
             return;
         }
-        let record = child.start - 1 - field.tag_width();
-        let is_small =
-            end - child.start < LARGE && self.store.references == child.references_before;
-        if let Some(index) = child.draft().filter(|_| is_small && self.error.is_none()) {
-            // Written out at once, so that its parent can go on streaming and its memory is reused.
-            let len = self.emit(child.drafts_before as usize, index, source);
-            let arena = &mut self.store.arena;
-            let written = arena.len() - len;
-            arena.copy_within(written.., child.start);
-            arena.truncate(child.start + len);
-            set_length(arena, child.start - 1, child.start);
-            self.drafts.truncate(child.drafts_before as usize);
+        let record = start - 1 - field.tag_width();
+        if end - start < LARGE && self.store.last_reference < start && self.error.is_none() {
+            if let Some(index) = draft {
+                // Written out at once, so that its parent can go on streaming.
+                let len = self.emit(index, index, source);
+                let arena = &mut self.store.arena;
+                let written = arena.len() - len;
+                arena.copy_within(written.., start);
+                arena.truncate(start + len);
+                self.drafts.truncate(index);
+            }
+            set_length(&mut self.store.arena, start - 1, start);
             return self.commit(field, record, source);
         }
-        let item = match child.draft() {
-            None => Item::new(Piece::arena(child.start, end), None),
+        let item = match draft {
+            None => Item::new(Piece::arena(start, end), None),
             Some(index) => {
                 self.drafts[index].is_changed = true;
-                // What it streamed before it became a draft: of a map entry, the key at least.
-                Item::new(Piece::arena(child.start, child.last_record), Some(child.draft))
+                Item::new(
+                    Piece { home: Home::Arena, span: self.drafts[index].streamed },
+                    Some(index as u32),
+                )
             }
         };
         let (draft, bytes) = self.draft(record, source);

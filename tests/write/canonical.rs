@@ -1,7 +1,7 @@
 //! Canonical form, from a view and from setters called in number order.
 
 use xlawire_testkit::typed::{self, Job, MessageType, Route};
-use xlawire_testkit::{Random, assert_same, corpus, oracle, wire};
+use xlawire_testkit::{Random, assert_same, corpus, oracle};
 
 fn assert_setters_give(canonical: &[u8], message: &MessageType, input: &[u8], case: &str) {
     assert!(message.write(input, Job::Copy).unwrap() == canonical, "{case}");

@@ -1,12 +1,13 @@
 //! Serializes messages.
 
 use alloc::string::{String, ToString};
-use core::fmt::Write;
 
-use base64::display::Base64Display;
+use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::ser::{Error as _, Serialize, SerializeMap, SerializeSeq, Serializer};
+use serde_json::ser::{CompactFormatter, PrettyFormatter};
 
+use super::export;
 use super::names::{Form, Member, Names, is_null};
 use crate::reflect::{Dynamic, DynamicList, DynamicMap, Resolver, Value, any, no_types};
 use crate::text::error::{no_type, quote};
@@ -75,9 +76,11 @@ impl<'a> Json<'a> {
     ///
     /// If the message has unknown fields, or a value that JSON has no form for.
     pub fn export(self) -> Result<String, Error> {
-        let write =
-            if self.is_pretty { serde_json::to_string_pretty } else { serde_json::to_string };
-        write(&self).map(into_ascii).map_err(|error| {
+        let text = match self.is_pretty {
+            true => export::to_string(&self, PrettyFormatter::new()),
+            false => export::to_string(&self, CompactFormatter),
+        };
+        text.map_err(|error| {
             let unknown = UnknownError::of(self.message, self.style.resolver);
             match self.style.drops_unknown || unknown.paths().is_empty() {
                 true => Error::Value(error.to_string()),
@@ -85,24 +88,6 @@ impl<'a> Json<'a> {
             }
         })
     }
-}
-
-/// Escapes what `serde_json` lets through. It can only be inside strings.
-fn into_ascii(json: String) -> String {
-    if json.bytes().fold(0, u8::max) <= b'~' {
-        return json;
-    }
-    let mut ascii = String::with_capacity(json.len());
-    for character in json.chars() {
-        match character {
-            ..='~' => ascii.push(character),
-            _ => character.encode_utf16(&mut [0; 2]).iter().for_each(|unit| {
-                // Writing to a `String` cannot fail.
-                _ = write!(ascii, "\\u{unit:04x}");
-            }),
-        }
-    }
-    ascii
 }
 
 impl Serialize for Json<'_> {
@@ -142,11 +127,14 @@ impl Serialize for Message<'_> {
 
 impl Message<'_> {
     fn members<M: SerializeMap>(&self, object: &mut M) -> Result<(), M::Error> {
-        self.refuse_unknown()?;
         self.message.with_fields(|fields| {
+            if fields.has_unknown() {
+                self.refuse_unknown()?;
+            }
             fields.iter().try_for_each(|(field, value)| {
                 let member = &self.names.members[field.index()];
-                object.serialize_entry(member.json_name.as_str(), &self.item(member, &value))
+                object.serialize_key(member.json_name.as_str())?;
+                object.serialize_value(&self.item(member, &value))
             })
         })
     }
@@ -278,7 +266,7 @@ impl Item<'_> {
 
 #[inline(never)]
 fn base64<S: Serializer>(bytes: &[u8], out: S) -> Result<S::Ok, S::Error> {
-    out.collect_str(&Base64Display::new(bytes, &STANDARD))
+    out.serialize_str(&STANDARD.encode(bytes))
 }
 
 fn double<S: Serializer>(value: f64, out: S) -> Result<S::Ok, S::Error> {

@@ -101,9 +101,10 @@ impl<'a> Dynamic<'a> {
         let (mut visit, mut result) = (Some(visit), None);
         (self.descriptor.with_slots)(&mut |mut slots| {
             // SAFETY: the descriptor's table and slots are of one type, the source's.
-            unsafe { self.source.index_by_table(self.descriptor.table(), &mut slots) };
+            let has_unknown =
+                unsafe { self.source.index_by_table(self.descriptor.table(), &mut slots) };
             let (values, cases) = (&*slots.values, &*slots.cases);
-            let fields = Fields { message: self, values, cases };
+            let fields = Fields { message: self, values, cases, has_unknown };
             result = visit.take().map(|visit| visit(fields));
         });
         result.expect("`with_slots` calls back once")
@@ -135,6 +136,7 @@ pub struct Fields<'s, 'a> {
     message: Dynamic<'a>,
     values: &'s [Slot],
     cases: &'s [u8],
+    has_unknown: bool,
 }
 
 impl<'s, 'a> Fields<'s, 'a> {
@@ -146,7 +148,15 @@ impl<'s, 'a> Fields<'s, 'a> {
             // Tested first, to pass over most fields of a wide message without looking at them.
             **slot != Slot::ABSENT || **case != 0 || field.field.case > 1
         });
-        occurred.filter_map(move |((field, _), _)| Some((field, self.if_set(field)?)))
+        occurred.filter_map(
+            #[inline(always)]
+            move |((field, _), _)| Some((field, self.if_set(field)?)),
+        )
+    }
+
+    /// Whether the message has an unknown field, which costs nothing to ask here.
+    pub const fn has_unknown(self) -> bool {
+        self.has_unknown
     }
 
     /// The value of `field`, if it is a field of this message and is set.
@@ -167,7 +177,7 @@ impl<'s, 'a> Fields<'s, 'a> {
         is_live.then(|| self.values[usize::from(field.field.index)])
     }
 
-    #[inline]
+    #[inline(always)]
     fn if_set(self, field: &'static FieldDescriptor) -> Option<Value<'a>> {
         let value = self.value(field, self.slot(field)?);
         (field.label() == Label::Optional || !value.is_default()).then_some(value)

@@ -184,7 +184,8 @@ unsafe fn expect<const CHECK: bool>(
     }
 }
 
-/// Takes all records from `pos` to `end`, and says whether they are valid.
+/// Takes all records from `pos` to `end`, and says whether they are valid. Without `CHECK` that is
+/// given, and it says instead whether they all belong to declared fields.
 #[inline(never)]
 pub(super) unsafe fn any_order<const CHECK: bool, S: Sink>(
     buf: &[u8],
@@ -195,6 +196,7 @@ pub(super) unsafe fn any_order<const CHECK: bool, S: Sink>(
     mut slots: S,
 ) -> bool {
     let mut cursor = Cursor::<CHECK>::new(buf, Span::new(pos, end));
+    let mut are_all_known = true;
     // SAFETY: the same contract. Each step follows a tag of its field.
     unsafe {
         while let Some(next) = cursor.peek() {
@@ -223,7 +225,10 @@ pub(super) unsafe fn any_order<const CHECK: bool, S: Sink>(
                             slots.store(field, slots.live(field).scatter(pos), true);
                             continue;
                         }
-                        Unusual::Unknown => continue,
+                        Unusual::Unknown => {
+                            are_all_known = false;
+                            continue;
+                        }
                     }
                 }
             };
@@ -233,7 +238,7 @@ pub(super) unsafe fn any_order<const CHECK: bool, S: Sink>(
             slots.store(field, slot, true);
         }
     }
-    cursor.pos == end
+    if CHECK { cursor.pos == end } else { are_all_known }
 }
 
 /// A record that the table did not recognize at a glance.

@@ -88,19 +88,23 @@ impl<'a> Source<'a> {
         fits
     }
 
-    /// Fills empty slots by the table loop.
+    /// Fills empty slots by the table loop, and says whether there is an unknown field.
     ///
     /// # Safety
     ///
     /// The table and the slots must be of this message's type.
     #[inline(never)]
-    pub(super) unsafe fn index_by_table(self, table: &Table, slots: &mut SlotsMut<'_>) {
+    pub(super) unsafe fn index_by_table(self, table: &Table, slots: &mut SlotsMut<'_>) -> bool {
+        let mut are_all_known = true;
         self.for_each_part(|Span { start, end }| {
             let (values, cases) = (&mut *slots.values, &mut *slots.cases);
             let slots = SlotsMut { values, cases };
             // SAFETY: each part was validated by this table.
-            unsafe { scan::any_order::<false, _>(self.buf, start, end, MAX_DEPTH, table, slots) };
+            are_all_known &= unsafe {
+                scan::any_order::<false, _>(self.buf, start, end, MAX_DEPTH, table, slots)
+            };
         });
+        !are_all_known
     }
 }
 

@@ -29,6 +29,25 @@ const fn is_plain(byte: u8) -> bool {
     matches!(byte, b' '..=b'~') & (byte != b'"') & (byte != b'\'') & (byte != b'\\')
 }
 
+/// Whether no byte needs an escape, in text format or in JSON.
+#[inline(always)]
+pub(crate) fn is_all_plain(bytes: &[u8]) -> bool {
+    const EACH: u64 = u64::from_le_bytes([1; 8]);
+    // Each term sets the top bit of the bytes that it finds, and disturbs only those above them.
+    let marks = |word: &[u8; 8]| {
+        let word = u64::from_le_bytes(*word);
+        let equal = |byte: u8| (word ^ (EACH * u64::from(byte))).wrapping_sub(EACH);
+        let unprintable = word | word.wrapping_add(EACH) | word.wrapping_sub(EACH * 0x20);
+        (unprintable | equal(b'"') | equal(b'\'') | equal(b'\\')) & (EACH * 0x80)
+    };
+    let Some(last) = bytes.last_chunk() else {
+        return bytes.iter().all(|&byte| SPELLINGS[usize::from(byte)].1 == 1);
+    };
+    // The last word may overlap the one before it.
+    let words = bytes[..bytes.len() - 1].as_chunks().0;
+    marks(last) == 0 && words.iter().all(|word| marks(word) == 0)
+}
+
 /// Whether the shortest digits of a float still give it when they are read as a double and then
 /// narrowed, which is how protobuf reads them. That rounds twice, and goes wrong for ±7.038531e-26.
 pub(crate) const fn survives_narrowing(value: f32) -> bool {
@@ -107,7 +126,7 @@ impl<'o> Output<'o> {
         self.push("\"")?;
         for block in bytes.chunks(BLOCK) {
             self.fill(|room: &mut [u8; 4 * BLOCK]| {
-                if block.iter().fold(true, |all, &byte| all & is_plain(byte)) {
+                if is_all_plain(block) {
                     room[..block.len()].copy_from_slice(block);
                     return block.len();
                 }
@@ -125,5 +144,26 @@ impl<'o> Output<'o> {
 impl Write for Output<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.push(text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_byte_that_needs_an_escape_is_found_at_every_place() {
+        for len in 1..=26 {
+            for (place, byte) in (0..len).flat_map(|place| (0..=255).map(move |byte| (place, byte)))
+            {
+                let mut bytes = [b'a'; 26];
+                bytes[place] = byte;
+                assert_eq!(
+                    is_all_plain(&bytes[..len]),
+                    is_plain(byte),
+                    "{byte} at {place} of {len}"
+                );
+            }
+        }
     }
 }

@@ -180,12 +180,13 @@ impl<'o> Printer<'o> {
                 self.label("[", url)?;
                 self.out.push("] ")?;
                 self.value(&Value::Message(inner))?;
+                self.unknown_fields(message)
             }
             _ => message.with_fields(|fields| {
-                fields.iter().try_for_each(|(field, value)| self.field(field.name(), &value))
-            })?,
+                fields.iter().try_for_each(|(field, value)| self.field(field.name(), &value))?;
+                if fields.has_unknown() { self.unknown_fields(message) } else { Ok(()) }
+            }),
         }
-        self.unknown_fields(message)
     }
 
     #[inline(always)]

@@ -103,7 +103,8 @@ fn errors_give_the_place_and_the_cause() {
             "1, column 30: invalid type: floating point `1.5`, expected int32 for core_count",
         ),
         (r#"{"coreCount": 1, "core_count": 1}"#, "1, column 31: core_count is given twice"),
-        (r#"{"name": "a",}"#, "1, column 14: trailing comma"),
+        (r#"{"name": "a",}"#, r#"1, column 14: not JSON: trailing comma at "}""#),
+        ("// Hi.\n{}", r#"1, column 1: not JSON: expected value at "// Hi.""#),
         ("", "1, column 1: EOF while parsing a value"),
     ] {
         assert_eq!(fault(DEVICE, text), format!("line {expected}"));

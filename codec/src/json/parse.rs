@@ -57,7 +57,13 @@ impl Parser {
             // `serde_json` counts columns in bytes, up to and with the last that it has read.
             let lines_before = text.split_inclusive('\n').take(error.line().saturating_sub(1));
             let end = lines_before.map(str::len).sum::<usize>() + error.column();
-            ParseError::new(text, end - error.column().min(1), reason(&error))
+            let offset = end - error.column().min(1);
+            let found = text.get(offset..).and_then(|rest| rest.lines().next());
+            let reason = match found.filter(|found| error.is_syntax() && !found.is_empty()) {
+                Some(found) => format!("not JSON: {} at {}", reason(&error), quote(found)),
+                None => reason(&error),
+            };
+            ParseError::new(text, offset, reason)
         })
     }
 }

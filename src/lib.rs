@@ -61,14 +61,19 @@ pub mod xrt;
 pub use excerpt::Excerpt;
 pub use xlawire_codec::*;
 
-#[cfg(all(doctest, feature = "container"))]
-#[doc = include_str!("../docs/containers.md")]
-struct ContainersPage;
-
-#[cfg(all(doctest, feature = "json"))]
-#[doc = include_str!("../docs/text.md")]
-struct TextPage;
-
-#[cfg(all(doctest, feature = "std"))]
-#[doc = include_str!("../docs/xla.md")]
-struct XlaPage;
+/// Runs the examples of the manual.
+#[cfg(all(doctest, feature = "document"))]
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/reading-and-writing.md")]
+    struct ReadingAndWriting;
+    #[doc = include_str!("../docs/from-prost.md")]
+    struct FromProst;
+    #[doc = include_str!("../docs/xla.md")]
+    struct Xla;
+    #[doc = include_str!("../docs/text.md")]
+    struct Text;
+    #[doc = include_str!("../docs/containers.md")]
+    struct Containers;
+}

@@ -21,10 +21,16 @@ pub(crate) fn read(buf: &[u8], pos: usize) -> (u64, usize) {
     }
 }
 
-/// [`read_wide`] as a call, for the many places where most numbers are small.
+/// The rest of [`read`], as a call. A predicted branch finds the end of two bytes sooner than
+/// arithmetic does.
 #[inline(never)]
 pub(crate) fn read_outlined(buf: &[u8], pos: usize) -> (u64, usize) {
-    read_wide(buf, pos)
+    match buf.get(pos..) {
+        Some(&[low @ 0x80..=0xff, high @ ..0x80, ..]) => {
+            (u64::from(low & 0x7f) | u64::from(high) << 7, pos + 2)
+        }
+        _ => read_wide(buf, pos),
+    }
 }
 
 /// [`read`] with no shortcut for one byte, and so no branch on the width up to eight.
@@ -63,7 +69,7 @@ fn read_rare(buf: &[u8], pos: usize) -> (u64, usize) {
 /// The eight bytes at `pos`, if the buffer has them.
 #[inline(always)]
 pub(crate) fn word_at(buf: &[u8], pos: usize) -> Option<u64> {
-    buf.get(pos..)?.first_chunk().copied().map(u64::from_le_bytes)
+    buf.get(pos..pos.wrapping_add(8))?.first_chunk().copied().map(u64::from_le_bytes)
 }
 
 /// Closes the gaps between the seven-bit groups of a word. `pext` would be slow on older AMD CPUs.

@@ -66,6 +66,18 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
         Some(value)
     }
 
+    /// Steps over a varint. Its end alone takes little enough code to find inline.
+    #[inline(always)]
+    pub(super) unsafe fn skip_varint(&mut self) -> Option<()> {
+        // SAFETY: the same contract.
+        let [first] = unsafe { self.array()? };
+        if first >= 0x80 {
+            // Offsets have 31 bits. Saying so spares a test for overflow.
+            self.pos = varint::read_wide(self.buf, (self.pos - 1) as u32 as usize).1;
+        }
+        Some(())
+    }
+
     #[inline(always)]
     pub(super) unsafe fn bytes(&mut self) -> Option<Span> {
         // SAFETY: the same contract.

@@ -4,14 +4,13 @@ use core::any::TypeId;
 
 use super::elements::{Elements, Run};
 use super::order::{Entries, MapField, Pair};
-use super::scan::any_order;
 use super::slots::{Slot, Slots, SlotsMut, Storage};
 use super::view::{RawView, Source};
-use super::{Key, Kind, UnknownFields, diagnose};
+use super::{Key, Kind, UnknownFields};
+use crate::Error;
 use crate::reflect::{FieldDescriptor, MessageDescriptor, Value};
 use crate::schema::{Label, Message, Type, View};
 use crate::wire::Span;
-use crate::{Error, MAX_DEPTH, MAX_LEN};
 
 /// A validated message together with its descriptor.
 ///
@@ -38,15 +37,7 @@ impl<'a> Dynamic<'a> {
     ///
     /// The first fault in the input, as a typed `parse` gives it.
     pub fn parse(descriptor: &'static MessageDescriptor, bytes: &'a [u8]) -> Result<Self, Error> {
-        let table = descriptor.table();
-        // SAFETY: the span is the buffer, which is within the limit.
-        if bytes.len() > MAX_LEN
-            || !unsafe { any_order::<true, ()>(bytes, 0, bytes.len(), MAX_DEPTH, table, ()) }
-        {
-            return Err(diagnose::first_fault(bytes, table));
-        }
-        let source = Source::whole(bytes, Span::new(0, bytes.len()));
-        Ok(Self { descriptor, source })
+        Ok(Self { descriptor, source: Source::parse(bytes, descriptor.table())? })
     }
 
     /// The described message with no field set.

@@ -35,9 +35,13 @@ pub use map::{Map, MapIter};
 #[cfg(feature = "alloc")]
 pub use owned::Owned;
 pub use repeated::{Repeated, RepeatedIter};
-pub(crate) use scan::{Check, check};
+pub(crate) use scan::{Check, check_for};
 pub use slots::{Slots, Storage};
 pub use unknown::{UnknownField, UnknownFields, UnknownValue};
 #[cfg(feature = "alloc")]
 pub use view::Source;
 pub use view::{Checked, RawView};
+
+/// The depth that `parse` tries first. Nearly every message is within it, and can then be put inside
+/// another without being searched for its depth.
+pub(crate) const SHALLOW: usize = 32;

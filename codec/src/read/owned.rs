@@ -5,7 +5,7 @@ use core::fmt;
 
 use bytes::Bytes;
 
-use super::slots::Slot;
+use super::slots::{Slot, Storage};
 use super::view::{Checked, RawView, Source};
 use crate::reflect::Dynamic;
 use crate::wire::Span;
@@ -104,7 +104,7 @@ impl<'a, M: Message> View<'a> for &'a Owned<M> {
     #[inline]
     fn checked(&self) -> Checked<'a, M> {
         // SAFETY: an `Owned` is only made of a valid `M`.
-        unsafe { Checked::new(self.source()) }
+        unsafe { Checked::new(self.source(), self.slots.is_shallow()) }
     }
 }
 

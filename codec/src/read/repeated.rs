@@ -180,10 +180,12 @@ impl<'a, K: Kind> RepeatedIter<'a, K> {
     /// Folds numbers a block at a time, in loops that the compiler can vectorize.
     #[inline(never)]
     fn fold_blocks<B>(mut self, mut folded: B, mut fold: impl FnMut(B, K::Value<'a>) -> B) -> B {
-        if let Some(width) = const { Self::WIRE_TYPE.fixed_width() } {
+        if const { Self::WIRE_TYPE.fixed_width().is_some() } {
             while let Some(numbers) = self.elements.stretch() {
-                let values = numbers.chunks_exact(width).map(simd::fixed_bits).map(Self::number);
-                folded = values.fold(folded, &mut fold);
+                folded = simd::widest(|| {
+                    let values = numbers.chunks_exact(Self::WIRE_TYPE.fixed_width().unwrap_or(1));
+                    values.map(simd::fixed_bits).map(Self::number).fold(folded, &mut fold)
+                });
                 // SAFETY: a stretch is whole numbers.
                 unsafe { self.elements.advance(numbers.len()) };
             }
@@ -195,7 +197,7 @@ impl<'a, K: Kind> RepeatedIter<'a, K> {
             if count == 0 {
                 return folded;
             }
-            folded = block[..count].iter().cloned().fold(folded, &mut fold);
+            folded = simd::widest(|| block[..count].iter().cloned().fold(folded, &mut fold));
         }
     }
 }

@@ -15,8 +15,8 @@
 use super::cursor::Cursor;
 use super::slots::{Sink, Slot, Storage};
 use crate::schema::{Field, Label, Message, Op, Table, Tables, table};
+use crate::varint;
 use crate::wire::{Reader, Span, WireType};
-use crate::{MAX_DEPTH, varint};
 
 /// The most fields for which straight code beats the table loop.
 const MAX_IN_ORDER: usize = 96;
@@ -24,11 +24,20 @@ const MAX_IN_ORDER: usize = 96;
 /// The most fields for which a scan is inlined, so that its slots can live in registers.
 pub(super) const MAX_INLINED: usize = 2;
 
-/// The type of [`check`].
 pub(crate) type Check = unsafe fn(buf: &[u8], message: Span, depth: usize) -> bool;
 
-/// Whether the span is a valid `M`, below which at most `depth` levels open.
-pub(crate) unsafe fn check<M: Message>(buf: &[u8], message: Span, depth: usize) -> bool {
+/// The function that says whether a span is a valid `M`, below which at most `depth` levels open.
+pub(crate) const fn check_for<M: Message>() -> Check {
+    #[inline(never)]
+    unsafe fn outlined<M: Message>(buf: &[u8], message: Span, depth: usize) -> bool {
+        // SAFETY: the same contract.
+        unsafe { check::<M>(buf, message, depth) }
+    }
+    if M::Slots::LEN <= MAX_INLINED { check::<M> } else { outlined::<M> }
+}
+
+#[inline(always)]
+unsafe fn check<M: Message>(buf: &[u8], message: Span, depth: usize) -> bool {
     let mut cursor = Cursor::<true>::new(buf, message);
     // SAFETY: the same contract.
     unsafe {
@@ -38,20 +47,21 @@ pub(crate) unsafe fn check<M: Message>(buf: &[u8], message: Span, depth: usize) 
     }
 }
 
-/// Fills empty slots from the span, and with `CHECK` says whether it is a valid outermost `M`.
+/// Fills empty slots from the span, and with `CHECK` says whether it is a valid `M`.
 #[inline(always)]
 pub(super) unsafe fn index<M: Message, const CHECK: bool>(
     buf: &[u8],
     message: Span,
+    depth: usize,
     slots: &mut M::Slots,
 ) -> bool {
     let mut cursor = Cursor::<CHECK>::new(buf, message);
     // SAFETY: the same contract.
-    unsafe { in_order::<M, CHECK, _>(&mut cursor, &mut slots.as_mut(), MAX_DEPTH) };
+    unsafe { in_order::<M, CHECK, _>(&mut cursor, &mut slots.as_mut(), depth) };
     let (pos, end) = (cursor.pos, cursor.end);
     // SAFETY: the same contract.
     let rest = |slots: &mut M::Slots| unsafe {
-        any_order::<CHECK, _>(buf, pos, end, MAX_DEPTH, table::<M>(), slots.as_mut())
+        any_order::<CHECK, _>(buf, pos, end, depth, table::<M>(), slots.as_mut())
     };
     if pos == end {
         true
@@ -150,12 +160,12 @@ const fn has_tag(next: u32, tag: u32) -> bool {
 /// Takes the records of `field` if they come next. Gives the start of the record after them, or
 /// `None` at the end of the message and at a fault, which leaves the cursor past the end.
 #[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn expect<const CHECK: bool>(
+unsafe fn expect<const CHECK: bool, S: Sink>(
     cursor: &mut Cursor<'_, CHECK>,
     next: u32,
     field: &Field,
     op: Op,
-    slots: &mut impl Sink,
+    slots: &mut S,
     depth: usize,
 ) -> Option<u32> {
     if !has_tag(next, field.scan_tag) {
@@ -167,7 +177,7 @@ unsafe fn expect<const CHECK: bool>(
         cursor.pos += field.tag_width();
         // SAFETY: the same contract. The cursor stands after a tag of `field`.
         unsafe {
-            let Some(mut slot) = step(cursor, field, op, &(), depth) else {
+            let Some(mut slot) = step::<CHECK, S>(cursor, field, op, None, depth) else {
                 cursor.pos = varint::MALFORMED;
                 return None;
             };
@@ -209,7 +219,7 @@ pub(super) unsafe fn any_order<const CHECK: bool, S: Sink>(
             cursor.pos += width;
             // Any varint is valid, whichever field it belongs to.
             if !S::KEEPS_VALUES && tag & 7 == WireType::Varint as u32 && tag != 0 {
-                if cursor.varint().is_none() {
+                if cursor.skip_varint().is_none() {
                     return false;
                 }
                 continue;
@@ -232,7 +242,7 @@ pub(super) unsafe fn any_order<const CHECK: bool, S: Sink>(
                     }
                 }
             };
-            let Some(slot) = step(&mut cursor, field, field.op, &slots, depth) else {
+            let Some(slot) = step(&mut cursor, field, field.op, Some(&slots), depth) else {
                 return false;
             };
             slots.store(field, slot, true);
@@ -263,33 +273,43 @@ fn unusual(buf: &[u8], rest: Span, depth: usize, table: &Table) -> (Unusual, usi
     }
 }
 
-/// Takes the value after a tag of `field`, and gives the slot that the field has now.
+/// Takes the value after a tag of `field`, and gives the slot that the field has now. `earlier` is
+/// `None` at its first record.
 #[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn step<const CHECK: bool>(
+unsafe fn step<const CHECK: bool, S: Sink>(
     cursor: &mut Cursor<'_, CHECK>,
     field: &Field,
     op: Op,
-    slots: &impl Sink,
+    earlier: Option<&S>,
     depth: usize,
 ) -> Option<Slot> {
     let after_tag = cursor.pos;
     // SAFETY: the same contract. `op` is the field's, so both passes read the value alike.
     unsafe {
         Some(match op {
+            Op::Varint if !S::KEEPS_VALUES => cursor.skip_varint().map(|()| Slot::ABSENT)?,
             Op::Varint => cursor.value(WireType::Varint)?,
             Op::Fixed32 => cursor.value(WireType::Fixed32)?,
             Op::Fixed64 => cursor.value(WireType::Fixed64)?,
             Op::Bytes => Slot::of(cursor.bytes()?),
             Op::String => Slot::of(cursor.string()?),
-            Op::Message => slots.live(field).join(cursor.message(field, depth)?),
-            Op::PackedVarints => slots.live(field).join(cursor.packed_varints()?),
-            Op::Packed32 => slots.live(field).join(cursor.packed_fixed(4)?),
-            Op::Packed64 => slots.live(field).join(cursor.packed_fixed(8)?),
-            Op::RepeatedBytes => slots.live(field).append(field, after_tag, cursor.bytes()?.end),
-            Op::RepeatedString => slots.live(field).append(field, after_tag, cursor.string()?.end),
+            Op::Message => live(earlier, field).join(cursor.message(field, depth)?),
+            Op::PackedVarints => live(earlier, field).join(cursor.packed_varints()?),
+            Op::Packed32 => live(earlier, field).join(cursor.packed_fixed(4)?),
+            Op::Packed64 => live(earlier, field).join(cursor.packed_fixed(8)?),
+            Op::RepeatedBytes => live(earlier, field).append(field, after_tag, cursor.bytes()?.end),
+            Op::RepeatedString => {
+                live(earlier, field).append(field, after_tag, cursor.string()?.end)
+            }
             Op::RepeatedMessage => {
-                slots.live(field).append(field, after_tag, cursor.message(field, depth)?.end)
+                live(earlier, field).append(field, after_tag, cursor.message(field, depth)?.end)
             }
         })
     }
+}
+
+#[inline(always)]
+unsafe fn live(earlier: Option<&impl Sink>, field: &Field) -> Slot {
+    // SAFETY: the same contract.
+    earlier.map_or(Slot::ABSENT, |slots| unsafe { slots.live(field) })
 }

@@ -88,6 +88,9 @@ pub struct Slots<const N: usize> {
     pub(super) values: [Slot; N],
     /// At each [`Field::group`], the [`Field::case`] of the member that came last, or zero.
     cases: [u8; N],
+    /// Whether the message is known to nest at most [`SHALLOW`](super::SHALLOW) levels. No `bool`,
+    /// as an `Option` would keep its tag there, and a view would then be moved piece by piece.
+    is_shallow: u8,
 }
 
 /// [`Slots`] of any size. Sealed, by being impossible to name.
@@ -97,15 +100,27 @@ pub trait Storage: Copy + Send + Sync + 'static {
 
     fn parts(&self) -> (&[Slot], &[u8]);
     fn as_mut(&mut self) -> SlotsMut<'_>;
+    fn is_shallow(&self) -> bool;
+    fn set_shallow(&mut self);
 }
 
 impl<const N: usize> Storage for Slots<N> {
     const LEN: usize = N;
-    const EMPTY: Self = Self { values: [Slot::ABSENT; N], cases: [0; N] };
+    const EMPTY: Self = Self { values: [Slot::ABSENT; N], cases: [0; N], is_shallow: 0 };
 
     #[inline(always)]
     fn parts(&self) -> (&[Slot], &[u8]) {
         (&self.values, &self.cases)
+    }
+
+    #[inline(always)]
+    fn is_shallow(&self) -> bool {
+        self.is_shallow != 0
+    }
+
+    #[inline(always)]
+    fn set_shallow(&mut self) {
+        self.is_shallow = 1;
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use super::dynamic::Dynamic;
 use super::elements::Run;
 use super::parts::{Parts, Records};
 use super::slots::{Slot, SlotsMut, Storage};
-use super::{Kind, Map, Repeated, UnknownFields, diagnose, scan};
+use super::{Kind, Map, Repeated, SHALLOW, UnknownFields, diagnose, scan};
 use crate::kind::{Entry, MapKey};
 use crate::schema::{Field, Invariant, Message, Table, View, field_of, table};
 use crate::wire::Span;
@@ -34,6 +34,17 @@ impl<'a> Source<'a> {
     pub(super) const fn whole(buf: &'a [u8], span: Span) -> Self {
         let (slot, anchor) = (Slot::of(span), span.start);
         Self { buf, slot, anchor }
+    }
+
+    /// Validates `buf` by the table loop.
+    pub(super) fn parse(buf: &'a [u8], table: &Table) -> Result<Self, Error> {
+        // SAFETY: the span is the buffer, which is within the limit.
+        let check =
+            || unsafe { scan::any_order::<true, ()>(buf, 0, buf.len(), MAX_DEPTH, table, ()) };
+        match buf.len() <= MAX_LEN && check() {
+            true => Ok(Self::whole(buf, Span::new(0, buf.len()))),
+            false => Err(diagnose::first_fault(buf, table)),
+        }
     }
 
     /// The message in one of this message's slots.
@@ -112,6 +123,7 @@ impl<'a> Source<'a> {
 #[derive(Debug)]
 pub struct Checked<'a, M> {
     pub(super) source: Source<'a>,
+    pub(crate) is_shallow: bool,
     message: Invariant<M>,
 }
 
@@ -120,9 +132,8 @@ impl<'a, M> Checked<'a, M> {
     ///
     /// `source` must be a valid `M`.
     #[inline(always)]
-    pub(super) const unsafe fn new(source: Source<'a>) -> Self {
-        let message = PhantomData;
-        Self { source, message }
+    pub(super) const unsafe fn new(source: Source<'a>, is_shallow: bool) -> Self {
+        Self { source, is_shallow, message: PhantomData }
     }
 
     #[inline(always)]
@@ -132,9 +143,10 @@ impl<'a, M> Checked<'a, M> {
 }
 
 /// A validated `M` and its slots. Every accessor of a declared message is one call on this.
+#[repr(C)]
 pub struct RawView<'a, M: Message> {
-    pub(super) source: Source<'a>,
     pub(super) slots: M::Slots,
+    pub(super) source: Source<'a>,
 }
 
 impl<'a, M: Message> RawView<'a, M> {
@@ -167,13 +179,23 @@ impl<'a, M: Message> RawView<'a, M> {
         self.slots = M::Slots::EMPTY;
         let span = Span::new(0, buf.len());
         // SAFETY: the span is the buffer, which is within the limit.
-        if buf.len() <= MAX_LEN && unsafe { scan::index::<M, true>(buf, span, &mut self.slots) } {
-            self.source = Source::whole(buf, span);
-            Ok(())
-        } else {
-            *self = Self::default();
-            Err(diagnose::first_fault(buf, table::<M>()))
+        let index = |slots| unsafe { scan::index::<M, true>(buf, span, SHALLOW, slots) };
+        if buf.len() > MAX_LEN || !index(&mut self.slots) {
+            return self.load_deep(buf);
         }
+        self.source = Source::whole(buf, span);
+        self.slots.set_shallow();
+        Ok(())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn load_deep(&mut self, buf: &'a [u8]) -> Result<(), Error> {
+        *self = Self::default();
+        self.source = Source::parse(buf, table::<M>())?;
+        // SAFETY: this table has just validated the source.
+        unsafe { self.source.index_by_table(table::<M>(), &mut self.slots.as_mut()) };
+        Ok(())
     }
 
     /// # Safety
@@ -259,7 +281,7 @@ unsafe fn fill<M: Message>(buf: &[u8], slot: Slot, anchor: usize, slots: &mut M:
         *slots = unsafe { split_slots::<M>(buf, slot, anchor) };
     } else {
         // SAFETY: the same contract.
-        unsafe { scan::index::<M, false>(buf, slot.span(), slots) };
+        unsafe { scan::index::<M, false>(buf, slot.span(), MAX_DEPTH, slots) };
     }
 }
 
@@ -300,7 +322,7 @@ impl<'a, M: Message> View<'a> for RawView<'a, M> {
     #[inline(always)]
     fn checked(&self) -> Checked<'a, M> {
         // SAFETY: a view is only made of a valid `M`.
-        unsafe { Checked::new(self.source) }
+        unsafe { Checked::new(self.source, self.slots.is_shallow()) }
     }
 }
 

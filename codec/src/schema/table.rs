@@ -130,7 +130,7 @@ pub(crate) struct Child {
 
 impl Child {
     pub(crate) const fn of<M: Message>() -> &'static Self {
-        const { &Self { check: read::check::<M>, table: table::<M>, id: TypeId::of::<M> } }
+        const { &Self { check: read::check_for::<M>(), table: table::<M>, id: TypeId::of::<M> } }
     }
 }
 

@@ -55,30 +55,43 @@ fn dispatch<K: Kernel>(kernel: K) -> K::Output {
     on_baseline(kernel)
 }
 
+/// Runs a caller's loop compiled for the best backend, so that the optimizer gives it wider vectors.
+#[inline(always)]
+pub(crate) fn widest<R>(work: impl FnOnce() -> R) -> R {
+    struct Work<F>(F);
+
+    impl<R, F: FnOnce() -> R> Kernel for Work<F> {
+        type Output = R;
+
+        #[inline(always)]
+        fn run(self, _: impl Backend) -> R {
+            self.0()
+        }
+    }
+    dispatch(Work(work))
+}
+
 #[inline(never)]
 fn on_baseline<K: Kernel>(kernel: K) -> K::Output {
     kernel.run(Baseline)
 }
 
-/// The top bits of a span of up to 32 bytes, if the buffer has room for loading that many.
+/// The top bits of 32 bytes from the start of a span, if the buffer has as many.
 #[inline(always)]
-fn top_bits_of_short(buf: &[u8], span: Span) -> Option<u64> {
-    if span.len() > 32 {
-        return None;
-    }
+fn top_bits32(buf: &[u8], span: Span) -> Option<u64> {
     // Offsets have 31 bits. Saying so spares the sum a test for overflow.
     let start = span.start as u32 as usize;
     let [low, high] = buf.get(start..start + 32)?.as_chunks().0 else {
         return None;
     };
-    let bits = u64::from(Baseline.top_bits16(low)) | u64::from(Baseline.top_bits16(high)) << 16;
-    Some(bits & ((1 << span.len()) - 1))
+    Some(u64::from(Baseline.top_bits16(low)) | u64::from(Baseline.top_bits16(high)) << 16)
 }
 
 /// Whether the span is UTF-8. Short ASCII, the usual case, takes no call and no branch on its length.
 #[inline(always)]
 pub(crate) fn is_utf8(buf: &[u8], span: Span) -> bool {
-    top_bits_of_short(buf, span) == Some(0) || is_any_utf8(buf, span)
+    matches!(top_bits32(buf, span), Some(bits) if span.len() <= (bits | 1 << 32).trailing_zeros() as usize)
+        || is_any_utf8(buf, span)
 }
 
 #[inline(never)]
@@ -98,9 +111,9 @@ fn is_long_or_foreign_utf8(text: &[u8]) -> bool {
 /// Whether ten bytes in a row within the span have their continuation bit set.
 #[inline(never)]
 pub(crate) fn has_overlong_varint(buf: &[u8], span: Span) -> bool {
-    match top_bits_of_short(buf, span) {
-        Some(bits) => kernels::has_ten_in_a_row(bits),
-        None => dispatch(FindOverlong(span.of(buf))),
+    match top_bits32(buf, span) {
+        Some(bits) if span.len() <= 32 => kernels::has_ten_in_a_row(bits & ((1 << span.len()) - 1)),
+        _ => dispatch(FindOverlong(span.of(buf))),
     }
 }
 

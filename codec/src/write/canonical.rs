@@ -37,10 +37,12 @@ fn write_message(
             Value::List(list) => write_list(editor, list, checked),
             Value::Map(map) => write_map(editor, map, checked),
             _ => write_value(editor, field, value, checked),
-        })
-    })?;
-    editor.set_unknown(message.unknown_fields());
-    Ok(())
+        })?;
+        if fields.has_unknown() {
+            editor.set_unknown(message.unknown_fields());
+        }
+        Ok(())
+    })
 }
 
 fn write_value(

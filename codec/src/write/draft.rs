@@ -34,7 +34,7 @@ impl<'s> Bytes<'s> {
     }
 }
 
-/// Consecutive records of one field, or unknown ones.
+/// Consecutive records with one tag.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Run {
     pub field: Option<&'static Field>,
@@ -72,15 +72,15 @@ impl Draft {
 
     /// Appends records that stay as they are unless their field is touched.
     pub(super) fn add_records(&mut self, table: &'static Table, records: Piece, bytes: Bytes<'_>) {
+        let mut previous_tag = 0;
         for record in bytes.records(records) {
-            let (field, records) = (table.find(record.tag), records.part(record.span()));
-            let index = |field: Option<&Field>| field.map(|field| field.index);
-            if let Some(last) = self.runs.last_mut()
-                && index(last.field) == index(field)
-                && last.records.absorb(records)
-            {
+            let records = records.part(record.span());
+            if let Some(run) = self.runs.last_mut().filter(|_| record.tag == previous_tag) {
+                run.records.span.end = records.span.end;
                 continue;
             }
+            previous_tag = record.tag;
+            let field = table.find(record.tag);
             self.runs.push(Run { field, records });
             if let Some(field) = field {
                 self.groups[usize::from(field.group)].has_runs = true;

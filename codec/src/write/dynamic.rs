@@ -43,7 +43,7 @@ pub(super) fn put<'v>(field: &FieldDescriptor, value: Value<'v>) -> Outcome<Put<
         (Value::String(text), Type::String) => Ok(Put::Bytes(text.as_bytes())),
         (Value::Bytes(bytes), Type::Bytes) => Ok(Put::Bytes(bytes)),
         (Value::Message(message), _) if field.message() == Some(message.descriptor()) => {
-            Ok(Put::Message(message.source()))
+            Ok(Put::Message(message.source(), false))
         }
         _ => value.to_bits(field).map(Put::Bits).ok_or(mismatch(field)),
     }
@@ -175,7 +175,7 @@ impl DynamicEditor<'_> {
     /// Replaces the whole message with another of its type.
     pub fn copy_from(&mut self, message: Dynamic<'_>) -> Outcome {
         self.check_type(message)?;
-        self.editor.copy_from(message.source());
+        self.editor.copy_from(message.source(), false);
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use super::input::Put;
 use super::stream::{put_head, put_packed, set_length, try_put_short};
 use super::writer::{Progress, Writer};
 use super::{LARGE, WriteError};
-use crate::read::{Key, Source};
+use crate::read::{Key, SHALLOW, Source};
 use crate::schema::{Field, Label, Type};
 use crate::wire::{Reader, Span, WireType};
 use crate::{MAX_DEPTH, MAX_LEN, UnknownField, varint};
@@ -143,7 +143,9 @@ impl<'w> Editor<'w> {
                 put_head(&mut self.writer.store.arena, field.number(), field.ty.wire_type(), bits);
                 return self.writer.commit(field, record, self.source);
             }
-            Put::Message(message) => return self.reborrow().open_new(field).copy_from(message),
+            Put::Message(message, is_shallow) => {
+                return self.reborrow().open_new(field).copy_from(message, is_shallow);
+            }
             Put::Bytes(bytes) => (bytes, None),
             Put::Shared(bytes) => (bytes, Some(bytes)),
         };
@@ -295,9 +297,10 @@ impl<'w> Editor<'w> {
 
     /// Replaces the open message with another of its type.
     #[inline]
-    pub(super) fn copy_from(&mut self, message: Source<'_>) {
+    pub(super) fn copy_from(&mut self, message: Source<'_>, is_shallow: bool) {
         let room = MAX_DEPTH.saturating_sub(self.writer.depth());
-        if self.writer.field().is_some_and(|field| !message.nests_within(field, room)) {
+        let fits = |field| is_shallow && room >= SHALLOW || message.nests_within(field, room);
+        if !self.writer.field().is_none_or(fits) {
             return self.writer.fail(WriteError::TooDeep);
         }
         self.writer.restart();

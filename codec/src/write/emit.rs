@@ -59,21 +59,20 @@ impl Emitter<'_> {
         let is_added = |patch: &&Patch| {
             patch.is_changed && !draft.groups[usize::from(patch.field.group)].has_runs
         };
-        let candidates =
-            if draft.patches.iter().any(|patch| is_added(&patch)) { draft.fields } else { &[] };
-        let mut added = candidates
-            .iter()
+        let mut added = (draft.fields.iter())
             .filter_map(|field| changed(field).filter(|patch| patch.field.index == field.index))
             .filter(is_added)
-            .peekable();
+            .take(draft.patches.iter().filter(is_added).count());
+        let mut next_added = added.next();
 
         for (place, run) in body.iter().enumerate() {
             let Some(field) = run.field else {
                 self.push(run.records);
                 continue;
             };
-            while let Some(patch) = added.next_if(|patch| patch.field.index < field.index) {
+            while let Some(patch) = next_added.filter(|patch| patch.field.index < field.index) {
                 self.patch(patch);
+                next_added = added.next();
             }
             let Some(patch) = changed(field) else {
                 self.push(run.records);
@@ -85,7 +84,7 @@ impl Emitter<'_> {
                 self.patch(patch);
             }
         }
-        added.for_each(|patch| self.patch(patch));
+        next_added.into_iter().chain(added).for_each(|patch| self.patch(patch));
         trailer.iter().for_each(|run| self.push(run.records));
     }
 

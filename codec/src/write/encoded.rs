@@ -183,7 +183,7 @@ impl<'a, M> Encoded<'a, M> {
     }
 
     /// The bytes, if they are one chunk.
-    #[inline]
+    #[inline(always)]
     pub fn as_slice(&self) -> Option<&[u8]> {
         Some(self.chunk()).filter(|chunk| chunk.len() == self.len)
     }
@@ -266,7 +266,7 @@ impl<M> Buf for Encoded<'_, M> {
         self.len
     }
 
-    #[inline]
+    #[inline(always)]
     fn chunk(&self) -> &[u8] {
         let whole = match self.writer().pieces.get(self.chunk) {
             Some(&piece) => self.bytes(piece),

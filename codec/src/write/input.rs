@@ -18,7 +18,8 @@ pub enum Put<'v> {
     Bits(u64),
     Bytes(&'v [u8]),
     Shared(&'v Bytes),
-    Message(Source<'v>),
+    /// With whether it is known to be shallow.
+    Message(Source<'v>, bool),
 }
 
 impl<'v> Put<'v> {
@@ -26,7 +27,7 @@ impl<'v> Put<'v> {
     pub(super) fn is_default(self) -> bool {
         match self {
             Self::Bits(bits) => bits == 0,
-            Self::Message(_) => false,
+            Self::Message(..) => false,
             _ => self.as_bytes().is_empty(),
         }
     }
@@ -36,7 +37,7 @@ impl<'v> Put<'v> {
         match self {
             Self::Bytes(bytes) => bytes,
             Self::Shared(bytes) => bytes,
-            Self::Bits(_) | Self::Message(_) => &[],
+            Self::Bits(_) | Self::Message(..) => &[],
         }
     }
 
@@ -129,6 +130,7 @@ impl Input<&'static [u8]> for Vec<u8> {
 impl<'v, M: Message, V: View<'v, Message = M>> Input<M> for V {
     #[inline(always)]
     fn with<R>(self, write: impl FnOnce(Put<'_>) -> R) -> R {
-        write(Put::Message(self.checked().source()))
+        let message = self.checked();
+        write(Put::Message(message.source(), message.is_shallow))
     }
 }

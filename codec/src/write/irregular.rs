@@ -3,8 +3,8 @@
 //! Nearly all that XLA writes has none, and is then its own canonical form.
 
 use crate::read::Key;
-use crate::schema::{Field, Label, Table, Type};
-use crate::varint;
+use crate::schema::{Field, Label, Op, Table, Type};
+use crate::varint::{self, CONTINUATION};
 use crate::wire::{Reader, Record, Span, WireType};
 
 /// Fails with the start of the first record that canonical form would spell or place differently.
@@ -22,27 +22,33 @@ pub(super) fn check(buf: &[u8], message: Span, table: &Table) -> Result<(), usiz
             previous = UNKNOWN;
             continue;
         };
-        let repeats = previous == field.number();
-        let is_in_order = match field.label {
-            Label::Repeated | Label::Map => previous <= field.number(),
-            _ => {
-                previous < field.group_number
-                    || previous < field.number() && is_sole_member(buf, message, table, &record)
-            }
-        };
+        let (before, Record { tag, bits, payload, .. }) = (previous, record);
         previous = field.number();
-        let is_needed = record.bits != 0 || !matches!(field.label, Label::Implicit | Label::Packed);
-        ensure(is_in_order && is_needed, &record)?;
-
-        match field.label {
-            Label::Map => {
-                previous_key = check_entry(buf, &record, field, repeats.then_some(previous_key))?
+        let is_next = before < field.group_number
+            || before < field.number()
+                && is_sole_member(buf, Span::new(message.start, start), table, field);
+        let is_needed = bits != 0 || field.label == Label::Optional;
+        match field.op {
+            Op::Varint => ensure(is_next && is_needed && is_normal(field.ty, bits), start)?,
+            Op::Fixed32 | Op::Fixed64 | Op::Bytes | Op::String => {
+                ensure(is_next && is_needed, start)?
             }
-            Label::Packed => ensure(
-                record.tag == field.scan_tag && is_packed_well(buf, record.payload, field.ty),
-                &record,
-            )?,
-            _ => check_value(buf, &record, field)?,
+            Op::PackedVarints | Op::Packed32 | Op::Packed64 if field.label == Label::Packed => {
+                let is_packed = tag == field.scan_tag && is_packed_well(buf, payload, field.ty);
+                ensure(is_next && is_needed && is_packed, start)?;
+            }
+            Op::RepeatedMessage if field.label == Label::Map => {
+                ensure(before <= field.number(), start)?;
+                let after = (before == field.number()).then_some(previous_key);
+                previous_key = check_entry(buf, payload, start, field, after)?;
+            }
+            _ => {
+                ensure(
+                    is_next || before == field.number() && field.label == Label::Repeated,
+                    start,
+                )?;
+                check_value(buf, &record, field)?;
+            }
         }
     }
     Ok(())
@@ -60,8 +66,13 @@ fn next_if_shortest(records: &mut Reader<'_>) -> Option<Record> {
 }
 
 #[inline(always)]
-const fn ensure(is_canonical: bool, record: &Record) -> Result<(), usize> {
-    if is_canonical { Ok(()) } else { Err(record.start) }
+const fn ensure(is_canonical: bool, start: usize) -> Result<(), usize> {
+    if is_canonical { Ok(()) } else { Err(start) }
+}
+
+#[inline(always)]
+const fn is_normal(ty: Type, bits: u64) -> bool {
+    bits < 2 || ty.normalize(bits) == bits
 }
 
 #[inline(always)]
@@ -69,41 +80,42 @@ fn check_value(buf: &[u8], record: &Record, field: &Field) -> Result<(), usize> 
     match field.ty {
         Type::Message if record.bits == 0 => Ok(()),
         Type::Message => check(buf, record.payload, field.child_table()),
-        ty => ensure(
-            record.tag == field.value_tag() && ty.normalize(record.bits) == record.bits,
-            record,
-        ),
+        ty => ensure(record.tag == field.value_tag() && is_normal(ty, record.bits), record.start),
     }
 }
 
 /// An entry is its key and then its value, even if they are zero, and nothing else.
+#[inline(always)]
 fn check_entry<'a>(
     buf: &'a [u8],
-    entry: &Record,
+    entry: Span,
+    start: usize,
     map: &Field,
     after: Option<Key<'_>>,
 ) -> Result<Key<'a>, usize> {
-    let mut records = Reader::new(buf, entry.payload);
+    let mut records = Reader::new(buf, entry);
     let ([key_field, value_field], Some(key), Some(value)) =
         (map.child_table().fields, next_if_shortest(&mut records), next_if_shortest(&mut records))
     else {
-        return Err(entry.start);
+        return Err(start);
     };
     let has_tags = key.tag == key_field.scan_tag && value.tag == value_field.scan_tag;
     let decoded = Key::of_record(key_field.ty, buf, key.bits, key.payload);
     let is_in_order = after.is_none_or(|after| after < decoded);
-    ensure(is_in_order && has_tags && records.is_done(), entry)?;
-    check_value(buf, &key, key_field)?;
+    ensure(
+        has_tags && is_in_order && is_normal(key_field.ty, key.bits) && records.is_done(),
+        start,
+    )?;
     check_value(buf, &value, value_field)?;
     Ok(decoded)
 }
 
-/// Whether no other member of its oneof precedes the record.
-#[cold]
-fn is_sole_member(buf: &[u8], message: Span, table: &Table, record: &Record) -> bool {
-    let group = |record: &Record| table.find(record.tag).map(|field| field.group);
-    Reader::new(buf, Span::new(message.start, record.start))
-        .all(|earlier| group(&earlier) != group(record))
+/// Whether no other member of the field's oneof is among the earlier records.
+#[inline(never)]
+fn is_sole_member(buf: &[u8], earlier: Span, table: &Table, field: &Field) -> bool {
+    Reader::new(buf, earlier)
+        .filter_map(|record| table.find(record.tag))
+        .all(|other| other.group != field.group)
 }
 
 /// Whether the tag, and the varint or the length after it, have no padding and no excess bits.
@@ -124,11 +136,26 @@ fn is_shortest(buf: &[u8], varint: Span, value: u64) -> bool {
     varint.len() == 1 || buf.get(varint.end - 1).is_some_and(is_last)
 }
 
+#[inline(always)]
 fn is_packed_well(buf: &[u8], run: Span, ty: Type) -> bool {
+    // In up to eight bytes, every integer is in range that has no padding and at most four of them.
+    let is_plain = |word: u64| {
+        let continued = word & CONTINUATION & u64::MAX >> (8 * (8 - run.len().max(1)));
+        let is_zero = !(((word & !CONTINUATION) + !CONTINUATION) | word);
+        let pairs = continued & continued >> 8;
+        (continued << 8 & is_zero) | (pairs & pairs >> 16) == 0
+    };
+    ty.wire_type() != WireType::Varint
+        || run.len() <= 8
+            && ty != Type::Bool
+            && varint::word_at(buf, run.start).is_some_and(is_plain)
+        || are_varints_canonical(buf, run, ty)
+}
+
+#[inline(never)]
+fn are_varints_canonical(buf: &[u8], run: Span, ty: Type) -> bool {
     let greatest_in_one_byte = if ty == Type::Bool { 1 } else { 0x7f };
-    if ty.wire_type() != WireType::Varint
-        || run.of(buf).iter().fold(0, |all, byte| all | byte) <= greatest_in_one_byte
-    {
+    if run.of(buf).iter().fold(0, |all, byte| all | byte) <= greatest_in_one_byte {
         return true;
     }
     let mut pos = run.start;

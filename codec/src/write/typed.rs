@@ -88,7 +88,8 @@ impl<M: Message> RawEditor<'_, M> {
     /// Replaces the whole message.
     #[inline]
     pub fn copy_from<'v>(&mut self, message: impl View<'v, Message = M>) {
-        self.editor.copy_from(message.checked().source());
+        let message = message.checked();
+        self.editor.copy_from(message.source(), message.is_shallow);
     }
 
     /// Replaces the unknown fields.

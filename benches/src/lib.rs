@@ -61,6 +61,7 @@ macro_rules! asking {
 }
 
 /// Hands over `encoded` in one piece: the writer's own buffer if it is all there, or else `buffer`.
+#[inline(always)]
 fn put_whole<M: Message>(
     encoded: Result<Encoded<'_, M>, WriteError>,
     buffer: &mut Vec<u8>,

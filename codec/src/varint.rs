@@ -21,16 +21,10 @@ pub(crate) fn read(buf: &[u8], pos: usize) -> (u64, usize) {
     }
 }
 
-/// The rest of [`read`], as a call. A predicted branch finds the end of two bytes sooner than
-/// arithmetic does.
+/// [`read_wide`] as a call, for the many places where most numbers are small.
 #[inline(never)]
 pub(crate) fn read_outlined(buf: &[u8], pos: usize) -> (u64, usize) {
-    match buf.get(pos..) {
-        Some(&[low @ 0x80..=0xff, high @ ..0x80, ..]) => {
-            (u64::from(low & 0x7f) | u64::from(high) << 7, pos + 2)
-        }
-        _ => read_wide(buf, pos),
-    }
+    read_wide(buf, pos)
 }
 
 /// [`read`] with no shortcut for one byte, and so no branch on the width up to eight.

@@ -127,28 +127,34 @@ impl<'a> Reader<'a> {
         Ok(record)
     }
 
-    /// Reads a record of the commonest kind, if that comes next: a tag of up to two bytes, and a
-    /// varint or a length of one. Such a record has no shorter spelling.
+    /// Reads a record of the usual kind, if that comes next: a tag of up to two bytes with no shorter
+    /// spelling, and then a varint or a length.
     #[inline(always)]
-    pub(crate) fn short_record(&mut self) -> Option<Record> {
+    pub(crate) fn usual_record(&mut self) -> Option<Record> {
         let start = self.pos;
-        let (tag, after_tag, bits) = match *self.buf.get(start..self.end)? {
-            [tag @ 8..0x80, bits @ ..0x80, ..] => (tag.into(), start + 1, bits),
-            [low @ 0x80..=0xff, high @ 1..0x80, bits @ ..0x80, ..] => {
-                (u32::from(low & 0x7f) | u32::from(high) << 7, start + 2, bits)
+        let (tag, after_tag, first) = match *self.buf.get(start..self.end)? {
+            [tag @ 8..0x80, first, ..] => (tag.into(), start + 1, first),
+            [low @ 0x80..=0xff, high @ 1..0x80, first, ..] => {
+                (u32::from(low & 0x7f) | u32::from(high) << 7, start + 2, first)
             }
             _ => return None,
         };
+        let (mut bits, mut next) = (u64::from(first), after_tag + 1);
+        if first >= 0x80 {
+            (bits, next) = varint::read_outlined(self.buf, after_tag);
+            if next > self.end || tag & 7 != 0 && next - after_tag > MAX_HEADER_WIDTH {
+                return None;
+            }
+        }
         let (wire_type, payload) = match tag & 7 {
-            0 => (WireType::Varint, Span::new(after_tag, after_tag + 1)),
-            2 => (WireType::Delimited, Span::new(after_tag + 1, after_tag + 1 + usize::from(bits))),
+            0 => (WireType::Varint, Span::new(after_tag, next)),
+            2 if bits <= (self.end - next) as u64 => {
+                (WireType::Delimited, Span::new(next, next + bits as usize))
+            }
             _ => return None,
         };
-        if payload.end > self.end {
-            return None;
-        }
         self.pos = payload.end;
-        Some(Record { tag, wire_type, start, after_tag, payload, bits: bits.into() })
+        Some(Record { tag, wire_type, start, after_tag, payload, bits })
     }
 
     /// Reads a record, taking the two tags of a group for records without a value.
@@ -271,7 +277,7 @@ impl Iterator for Reader<'_> {
         if self.is_done() {
             return None;
         }
-        if let Some(record) = self.short_record() {
+        if let Some(record) = self.usual_record() {
             return Some(record);
         }
         // Only the copy has its address taken, so a loop keeps the reader in registers.

@@ -61,7 +61,12 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
         let [first] = unsafe { self.array()? };
         let mut value = u64::from(first);
         if first >= 0x80 {
-            (value, self.pos) = varint::read_outlined(self.buf, self.pos - 1);
+            // SAFETY: the same contract.
+            let [second] = unsafe { self.array()? };
+            value = value & 0x7f | u64::from(second) << 7;
+            if second >= 0x80 {
+                (value, self.pos) = varint::read_outlined(self.buf, self.pos - 2);
+            }
         }
         Some(value)
     }

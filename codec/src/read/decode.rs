@@ -25,6 +25,19 @@ pub trait Kind: Sized + 'static {
     /// `slot` must be absent, or that of a field or element of this kind in `parent`.
     #[doc(hidden)]
     unsafe fn read(parent: Source<'_>, slot: Slot) -> Self::Value<'_>;
+
+    /// As `read`, for the value of a map entry. Programs have few places that read one, so it is
+    /// worth more code.
+    ///
+    /// # Safety
+    ///
+    /// As for `read`.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn read_in_map(parent: Source<'_>, slot: Slot) -> Self::Value<'_> {
+        // SAFETY: the same contract.
+        unsafe { Self::read(parent, slot) }
+    }
 }
 
 macro_rules! number {
@@ -88,5 +101,11 @@ impl<M: Message> Kind for M {
     unsafe fn read(parent: Source<'_>, slot: Slot) -> M::View<'_> {
         // SAFETY: the slot is empty, or validation checked each of its parts as an `M`.
         M::view(unsafe { RawView::index(parent.child(slot)) })
+    }
+
+    #[inline(always)]
+    unsafe fn read_in_map(parent: Source<'_>, slot: Slot) -> M::View<'_> {
+        // SAFETY: as in `read`.
+        M::view(unsafe { RawView::index_inlined_up_to::<12>(parent.child(slot)) })
     }
 }

@@ -140,7 +140,7 @@ impl<'a, K: MapKey, V: Kind> Iterator for MapIter<'a, K, V> {
         let pair = self.0.next()?;
         let parent = pair.parent(self.0.field().run.parent.buf);
         // SAFETY: the pair is of this map, and so of these kinds.
-        Some(unsafe { (K::read(parent, pair.key), V::read(parent, pair.value)) })
+        Some(unsafe { (K::read(parent, pair.key), V::read_in_map(parent, pair.value)) })
     }
 }
 

@@ -134,10 +134,13 @@ impl<'a, F: MapField<'a>> Entries<'a, F> {
         }
     }
 
-    /// Sorts the whole map into the batch, if it fits.
+    /// Sorts the whole map into the batch, if it fits and lies together.
     #[inline(always)]
     fn take_small(&mut self) -> bool {
         let (map, batch) = (self.map, &mut self.batch);
+        if map.run().slot.is_scattered() {
+            return false;
+        }
         for (seen, entry) in WireOrder::new(map.run()).enumerate() {
             if seen == BATCH {
                 return false;

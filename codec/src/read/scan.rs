@@ -49,7 +49,7 @@ unsafe fn check<M: Message>(buf: &[u8], message: Span, depth: usize) -> bool {
 
 /// Fills empty slots from the span, and with `CHECK` says whether it is a valid `M`.
 #[inline(always)]
-pub(super) unsafe fn index<M: Message, const CHECK: bool>(
+pub(super) unsafe fn index<M: Message, const CHECK: bool, const INLINED: bool>(
     buf: &[u8],
     message: Span,
     depth: usize,
@@ -65,8 +65,8 @@ pub(super) unsafe fn index<M: Message, const CHECK: bool>(
     };
     if pos == end {
         true
-    } else if const { M::Slots::LEN <= MAX_INLINED } {
-        // Only the copy has its address taken.
+    } else if INLINED {
+        // Only the copy has its address taken, so the slots can stay in registers.
         let mut copy = *slots;
         let valid = rest(&mut copy);
         *slots = copy;

@@ -179,7 +179,7 @@ impl<'a, M: Message> RawView<'a, M> {
         self.slots = M::Slots::EMPTY;
         let span = Span::new(0, buf.len());
         // SAFETY: the span is the buffer, which is within the limit.
-        let index = |slots| unsafe { scan::index::<M, true>(buf, span, SHALLOW, slots) };
+        let index = |slots| unsafe { scan::index::<M, true, false>(buf, span, SHALLOW, slots) };
         if buf.len() > MAX_LEN || !index(&mut self.slots) {
             return self.load_deep(buf);
         }
@@ -203,12 +203,19 @@ impl<'a, M: Message> RawView<'a, M> {
     /// `source` must be a valid `M`.
     #[inline(always)]
     pub(super) unsafe fn index(source: Source<'a>) -> Self {
+        // SAFETY: the same contract.
+        unsafe { Self::index_inlined_up_to::<{ scan::MAX_INLINED }>(source) }
+    }
+
+    /// [`Self::index`], with its slots in registers if the message has no more than `FIELDS` fields.
+    #[inline(always)]
+    pub(super) unsafe fn index_inlined_up_to<const FIELDS: usize>(source: Source<'a>) -> Self {
         let Source { buf, slot, anchor } = source;
         // SAFETY: the same contract.
         let slots = unsafe {
-            if const { M::Slots::LEN <= scan::MAX_INLINED } {
+            if const { M::Slots::LEN <= FIELDS } {
                 let mut slots = M::Slots::EMPTY;
-                fill::<M>(buf, slot, anchor, &mut slots);
+                fill::<M, true>(buf, slot, anchor, &mut slots);
                 slots
             } else {
                 slots_of::<M>(buf, slot, anchor)
@@ -275,13 +282,18 @@ impl<'a, M: Message> RawView<'a, M> {
 /// Fills empty slots from the valid `M` whose [`Source`] the arguments are. They come apart so that
 /// they travel in registers.
 #[inline(always)]
-unsafe fn fill<M: Message>(buf: &[u8], slot: Slot, anchor: usize, slots: &mut M::Slots) {
+unsafe fn fill<M: Message, const INLINED: bool>(
+    buf: &[u8],
+    slot: Slot,
+    anchor: usize,
+    slots: &mut M::Slots,
+) {
     if slot.is_scattered() {
         // SAFETY: the same contract.
         *slots = unsafe { split_slots::<M>(buf, slot, anchor) };
     } else {
         // SAFETY: the same contract.
-        unsafe { scan::index::<M, false>(buf, slot.span(), MAX_DEPTH, slots) };
+        unsafe { scan::index::<M, false, INLINED>(buf, slot.span(), MAX_DEPTH, slots) };
     }
 }
 
@@ -297,7 +309,7 @@ unsafe fn slots_of<M: Message>(buf: &[u8], slot: Slot, anchor: usize) -> M::Slot
         anchor: usize,
     ) {
         // SAFETY: the same contract.
-        unsafe { fill::<M>(buf, slot, anchor, out.write(M::Slots::EMPTY)) }
+        unsafe { fill::<M, false>(buf, slot, anchor, out.write(M::Slots::EMPTY)) }
     }
     let mut slots = MaybeUninit::uninit();
     // SAFETY: the same contract, and `in_place` initializes the slots.

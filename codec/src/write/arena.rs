@@ -37,6 +37,20 @@ impl Arena {
         true
     }
 
+    /// Appends two bytes and then a slice, if there is room.
+    #[inline(always)]
+    pub(super) fn try_put_after(&mut self, head: [u8; 2], bytes: &[u8]) -> bool {
+        let (start, end) = (self.len, self.len + head.len() + bytes.len());
+        let Some((room_for_head, room)) =
+            self.bytes.get_mut(start..end).and_then(<[u8]>::split_first_chunk_mut)
+        else {
+            return false;
+        };
+        (self.len, *room_for_head) = (end, head);
+        room.copy_from_slice(bytes);
+        true
+    }
+
     /// Appends as many bytes as `fill` says that it has written.
     #[inline(always)]
     pub(super) fn fill<const N: usize>(&mut self, fill: impl FnOnce(&mut [u8; N]) -> usize) {

@@ -10,6 +10,7 @@ use crate::reflect::{Dynamic, DynamicList, DynamicMap, FieldDescriptor, Value};
 use crate::wire::Span;
 
 /// Writes `message` into the open message, which must be empty.
+#[inline]
 pub(super) fn write(editor: &mut Editor<'_>, message: Dynamic<'_>) -> Result<(), WriteError> {
     write_message(editor, message, Span::default())
 }

@@ -4,7 +4,9 @@
 
 use super::draft::{Bytes, Draft, Item, Patch};
 use super::input::Put;
-use super::stream::{put_head, put_packed, set_length, try_put_short};
+use super::stream::{
+    FEW, put_any_head, put_bytes, put_few_packed, put_head, put_packed, set_length, try_put_short,
+};
 use super::writer::{Progress, Writer};
 use super::{LARGE, WriteError};
 use crate::read::{Key, SHALLOW, Source};
@@ -86,26 +88,29 @@ impl<'w> Editor<'w> {
         match value {
             Put::Bits(bits) => self.set_number(field, bits),
             Put::Bytes(bytes) => self.set_bytes(field, bytes),
-            _ => self.set_other(field, value),
+            _ => self.replace(field, value),
         }
     }
 
     #[inline(never)]
     fn set_number(&mut self, field: &'static Field, bits: u64) {
-        self.replace(field, Put::Bits(bits));
+        if !self.is_before(field) {
+            return self.replace(field, Put::Bits(bits));
+        }
+        self.writer.progress = Progress(field.number());
+        put_any_head(&mut self.writer.store.arena, field.number(), field.ty.wire_type(), bits);
     }
 
     #[inline(never)]
     fn set_bytes(&mut self, field: &'static Field, bytes: &[u8]) {
-        self.replace(field, Put::Bytes(bytes));
+        if !self.is_before(field) || bytes.len() >= LARGE {
+            return self.replace(field, Put::Bytes(bytes));
+        }
+        self.writer.progress = Progress(field.number());
+        put_bytes(&mut self.writer.store.arena, field.number(), bytes);
     }
 
     #[inline(never)]
-    fn set_other(&mut self, field: &'static Field, value: Put<'_>) {
-        self.replace(field, value);
-    }
-
-    #[inline(always)]
     fn replace(&mut self, field: &'static Field, value: Put<'_>) {
         self.empty(field);
         if field.label != Label::Implicit || !value.is_default() {
@@ -152,13 +157,7 @@ impl<'w> Editor<'w> {
         if bytes.len() >= LARGE && self.append_without_copy(field, shared, bytes) {
             return;
         }
-        put_head(
-            &mut self.writer.store.arena,
-            field.number(),
-            WireType::Delimited,
-            bytes.len() as u64,
-        );
-        self.writer.store.arena.put_slice(bytes);
+        put_bytes(&mut self.writer.store.arena, field.number(), bytes);
         self.writer.commit(field, record, self.source);
     }
 
@@ -195,6 +194,16 @@ impl<'w> Editor<'w> {
     ) {
         if field.label != Label::Packed {
             return values.for_each(|value| self.append(field, Put::Bits(to_bits(value))));
+        }
+        let is_few = values.size_hint().1.is_some_and(|most| most <= FEW);
+        if is_few && wire_type == WireType::Varint && self.is_before(field) {
+            if let Some(length) =
+                put_few_packed(&mut self.writer.store.arena, field.number(), values.map(to_bits))
+            {
+                (self.writer.progress, self.writer.last_length) =
+                    (Progress(field.number()), length);
+            }
+            return;
         }
         let least = values.size_hint().0.saturating_mul(wire_type.fixed_width().unwrap_or(1));
         if least > MAX_LEN {
@@ -250,7 +259,7 @@ impl<'w> Editor<'w> {
     #[inline(always)]
     pub(super) fn open(mut self, field: &'static Field) -> Self {
         self.enter(field);
-        self.opened(1)
+        self.opened()
     }
 
     #[inline(always)]
@@ -275,7 +284,7 @@ impl<'w> Editor<'w> {
     #[inline(always)]
     pub(super) fn open_new(self, field: &'static Field) -> Self {
         self.writer.open_new(field, 0);
-        self.opened(1)
+        self.opened()
     }
 
     /// Opens an element of a repeated field of messages.
@@ -286,12 +295,12 @@ impl<'w> Editor<'w> {
             return self.open_new(field);
         }
         self.writer.reopen(field, index..index + 1, self.source);
-        self.opened(1)
+        self.opened()
     }
 
     #[inline(always)]
-    fn opened(mut self, levels: usize) -> Self {
-        self.opened += levels;
+    fn opened(mut self) -> Self {
+        self.opened += 1;
         self
     }
 
@@ -358,23 +367,23 @@ impl<'w> Editor<'w> {
             self.draft();
         }
         self.enter_new_entry(map, key_field, key);
-        self.opened(1)
+        self.opened()
     }
 
     /// Opens the message under `key`, which is added if it is absent.
     #[inline(always)]
-    pub(super) fn open_value(
-        mut self,
+    pub(super) fn enter_value(
+        &mut self,
         map: &'static Field,
         [key_field, value_field]: [&'static Field; 2],
         key: Put<'_>,
-    ) -> Self {
+    ) {
         match self.find(map, key_field.ty, key) {
             Some(place) => self.writer.reopen(map, place..place + 1, self.source),
             None => self.enter_new_entry(map, key_field, key),
         }
         self.enter(value_field);
-        self.opened(2)
+        self.opened += 2;
     }
 
     pub(super) fn remove_key(&mut self, map: &'static Field, key_type: Type, key: Put<'_>) {
@@ -400,11 +409,7 @@ impl<'w> Editor<'w> {
         let arena = &mut self.writer.store.arena;
         match key {
             Put::Bits(bits) => put_head(arena, 1, key_field.ty.wire_type(), bits),
-            _ => {
-                let text = key.as_bytes();
-                put_head(arena, 1, WireType::Delimited, text.len() as u64);
-                arena.put_slice(text);
-            }
+            _ => put_bytes(arena, 1, key.as_bytes()),
         }
         self.writer.progress = Progress(1);
     }

@@ -65,25 +65,32 @@ impl Emitter<'_> {
             .take(draft.patches.iter().filter(is_added).count());
         let mut next_added = added.next();
 
+        // Untouched runs are joined here, which is cheaper than among the pieces.
+        let mut untouched = Piece::arena(0, 0);
         for (place, run) in body.iter().enumerate() {
-            let Some(field) = run.field else {
-                self.push(run.records);
+            let patch = run.field.and_then(changed);
+            let precedes =
+                |added: &&Patch| run.field.is_some_and(|field| added.field.index < field.index);
+            if patch.is_none()
+                && next_added.filter(precedes).is_none()
+                && untouched.absorb(run.records)
+            {
                 continue;
-            };
-            while let Some(patch) = next_added.filter(|patch| patch.field.index < field.index) {
+            }
+            self.push(core::mem::replace(&mut untouched, Piece::arena(0, 0)));
+            while let Some(patch) = next_added.filter(precedes) {
                 self.patch(patch);
                 next_added = added.next();
             }
-            let Some(patch) = changed(field) else {
-                self.push(run.records);
-                continue;
-            };
             // The search ends at the field's previous run, so all of them together are linear.
             let mut earlier = body[..place].iter().rev().filter_map(|run| run.field);
-            if !earlier.any(|earlier| earlier.group == field.group) {
-                self.patch(patch);
+            match patch {
+                None => untouched = run.records,
+                Some(patch) if earlier.any(|field| field.group == patch.field.group) => {}
+                Some(patch) => self.patch(patch),
             }
         }
+        self.push(untouched);
         next_added.into_iter().chain(added).for_each(|patch| self.patch(patch));
         trailer.iter().for_each(|run| self.push(run.records));
     }

@@ -57,12 +57,16 @@ pub(super) fn check(buf: &[u8], message: Span, table: &Table) -> Result<(), usiz
 /// Reads a record, unless its head has a shorter spelling, or it is a group.
 #[inline(always)]
 fn next_if_shortest(records: &mut Reader<'_>) -> Option<Record> {
-    if let Some(record) = records.short_record() {
-        return Some(record);
+    if let Some(record) = records.usual_record() {
+        return has_shortest_value(records.buf(), &record).then_some(record);
     }
-    let record = records.token().ok()?;
-    (record.wire_type != WireType::StartGroup && has_shortest_head(records.buf(), &record))
-        .then_some(record)
+    let (buf, record) = (records.buf(), records.next()?);
+    let has_shortest_tag =
+        is_shortest(buf, Span::new(record.start, record.after_tag), record.tag.into());
+    (record.wire_type != WireType::StartGroup
+        && has_shortest_tag
+        && has_shortest_value(buf, &record))
+    .then_some(record)
 }
 
 #[inline(always)]
@@ -118,16 +122,15 @@ fn is_sole_member(buf: &[u8], earlier: Span, table: &Table, field: &Field) -> bo
         .all(|other| other.group != field.group)
 }
 
-/// Whether the tag, and the varint or the length after it, have no padding and no excess bits.
+/// Whether the varint or the length after the tag has no padding and no excess bits.
 #[inline(always)]
-fn has_shortest_head(buf: &[u8], record: &Record) -> bool {
-    let value_end = match record.wire_type {
+fn has_shortest_value(buf: &[u8], record: &Record) -> bool {
+    let end = match record.wire_type {
         WireType::Varint => record.payload.end,
         WireType::Delimited => record.payload.start,
-        _ => record.after_tag + 1,
+        _ => return true,
     };
-    is_shortest(buf, Span::new(record.start, record.after_tag), record.tag.into())
-        && is_shortest(buf, Span::new(record.after_tag, value_end), record.bits)
+    is_shortest(buf, Span::new(record.after_tag, end), record.bits)
 }
 
 #[inline(always)]

@@ -1,14 +1,14 @@
 //! Appends numbers and lengths to a buffer.
 
 use super::arena::Arena;
-use crate::varint;
 use crate::wire::WireType;
+use crate::{simd, varint};
 
 /// How many packed varints are encoded together.
 const BATCH: usize = 256;
 
 /// The most packed varints that are encoded one by one.
-const FEW: usize = 8;
+pub(super) const FEW: usize = 8;
 
 /// Room for this many varints, each written as the sixteen bytes that [`varint::encode`] gives.
 const fn room_for(varints: usize) -> usize {
@@ -61,8 +61,45 @@ pub(super) fn put_head(out: &mut Arena, number: u32, wire_type: WireType, bits: 
     }
 }
 
+/// Appends a record of bytes.
+#[inline(always)]
+pub(super) fn put_bytes(out: &mut Arena, number: u32, bytes: &[u8]) {
+    let (tag, len) = (WireType::Delimited.tag(number), bytes.len());
+    if !(tag < 0x80 && len < 0x80 && out.try_put_after([tag as u8, len as u8], bytes)) {
+        put_long_head(out, number, WireType::Delimited, len as u64);
+        out.put_slice(bytes);
+    }
+}
+
+/// Appends a record of up to [`FEW`] packed varints, unless there are none. Gives the offset of its
+/// length, which has one byte.
+#[inline(always)]
+pub(super) fn put_few_packed(
+    out: &mut Arena,
+    number: u32,
+    values: impl Iterator<Item = u64>,
+) -> Option<usize> {
+    let (start, mut length) = (out.len(), 0);
+    out.fill::<{ room_for(FEW + 1) }>(|room| {
+        length = write_varint(room, 0, WireType::Delimited.tag(number).into());
+        let mut end = length + 1;
+        for value in values {
+            end = write_varint(room, end, value);
+        }
+        room[length] = (end - length - 1) as u8;
+        if end > length + 1 { end } else { 0 }
+    });
+    (out.len() > start).then_some(start + length)
+}
+
 #[inline(never)]
 fn put_long_head(out: &mut Arena, number: u32, wire_type: WireType, bits: u64) {
+    put_any_head(out, number, wire_type, bits);
+}
+
+/// [`put_head`] with no shortcut.
+#[inline(always)]
+pub(super) fn put_any_head(out: &mut Arena, number: u32, wire_type: WireType, bits: u64) {
     out.fill::<{ room_for(2) }>(|room| {
         let pos = write_varint(room, 0, wire_type.tag(number).into());
         if let WireType::Varint | WireType::Delimited = wire_type {
@@ -89,46 +126,48 @@ pub(super) fn put_packed<T: Copy + Default>(
             out.as_vec(|out| out.extend(values.flat_map(|value| to_bits(value).to_le_bytes())))
         }
         _ if values.size_hint().1.is_some_and(|most| most <= FEW) => {
-            out.fill::<{ room_for(FEW) }>(|room| {
-                let mut end = 0;
-                for value in values {
-                    end = write_varint(room, end, to_bits(value));
-                }
-                end
-            });
+            values.for_each(|value| put_varint(out, to_bits(value)));
         }
         _ => {
-            let mut batch = [T::default(); BATCH];
-            loop {
-                let mut len = 0;
-                for (slot, value) in batch.iter_mut().zip(values.by_ref()) {
-                    (*slot, len) = (value, len + 1);
-                }
-                put_varints(out, &batch[..len], &to_bits);
-                if len < BATCH {
-                    break;
-                }
-            }
+            simd::widest(
+                #[inline(always)]
+                || {
+                    let mut batch = [T::default(); BATCH];
+                    loop {
+                        let mut len = 0;
+                        for (slot, value) in batch.iter_mut().zip(values.by_ref()) {
+                            (*slot, len) = (value, len + 1);
+                        }
+                        put_varints(out, &batch[..len], &to_bits);
+                        if len < BATCH {
+                            break;
+                        }
+                    }
+                },
+            );
         }
     }
 }
 
 /// Appends up to [`BATCH`] varints: by vector if all are one byte, and otherwise a word at a time.
-#[inline(never)]
+#[inline(always)]
 fn put_varints<T: Copy>(out: &mut Arena, values: &[T], to_bits: impl Fn(T) -> u64) {
-    out.fill::<{ room_for(BATCH) }>(|room| {
-        // Lanes no wider than the values, so that twice as many fit a vector.
-        let (mut narrow, mut wide) = (0, 0);
-        for (byte, &value) in room.iter_mut().zip(values) {
-            let bits = to_bits(value);
-            *byte = bits as u8;
-            if size_of::<T>() > 4 { wide |= bits } else { narrow |= bits as u32 }
-        }
-        if wide | u64::from(narrow) < 0x80 {
-            return values.len();
-        }
-        values.iter().fold(0, |end, &value| write_wide_varint(room, end, to_bits(value)))
-    });
+    out.fill::<{ room_for(BATCH) }>(
+        #[inline(always)]
+        |room| {
+            // Lanes no wider than the values, so that twice as many fit a vector.
+            let (mut narrow, mut wide) = (0, 0);
+            for (byte, &value) in room.iter_mut().zip(values) {
+                let bits = to_bits(value);
+                *byte = bits as u8;
+                if size_of::<T>() > 4 { wide |= bits } else { narrow |= bits as u32 }
+            }
+            if wide | u64::from(narrow) < 0x80 {
+                return values.len();
+            }
+            values.iter().fold(0, |end, &value| write_wide_varint(room, end, to_bits(value)))
+        },
+    );
 }
 
 /// Makes the bytes from `at` to `payload` the length of all that follows them, moving that if the

@@ -216,7 +216,8 @@ impl<'w, K: MapKey, M: Message> MapEditor<'w, K, M> {
     /// Opens the message under `key`, which is added if the map has none.
     #[inline(always)]
     pub fn entry(self, key: impl Input<K>) -> M::Editor<'w> {
-        let Target { editor, field } = self.target;
-        typed::<M>(key.with(|key| editor.open_value(field, [Self::KEY, Self::VALUE], key)))
+        let Target { mut editor, field } = self.target;
+        key.with(|key| editor.enter_value(field, [Self::KEY, Self::VALUE], key));
+        typed::<M>(editor)
     }
 }

@@ -335,16 +335,14 @@ impl Writer {
         }
         let record = start - 1 - field.tag_width();
         if end - start < LARGE && self.store.last_reference < start && self.error.is_none() {
+            let mut payload = start;
             if let Some(index) = draft {
                 // Written out at once, so that its parent can go on streaming.
                 let len = self.emit(index, index, source);
-                let arena = &mut self.store.arena;
-                let written = arena.len() - len;
-                arena.copy_within(written.., start);
-                arena.truncate(start + len);
+                payload = self.store.arena.len() - len;
                 self.drafts.truncate(index);
             }
-            set_length(&mut self.store.arena, start - 1, start);
+            set_length(&mut self.store.arena, start - 1, payload);
             return self.commit(field, record, source);
         }
         let item = match draft {

@@ -181,7 +181,9 @@ impl<'a> Reader<'a> {
 
     /// The records that remain, as [`Self::token`] reads them.
     pub(crate) fn tokens(mut self) -> impl Iterator<Item = Record> {
-        core::iter::from_fn(move || (!self.is_done()).then(|| self.token().ok())?)
+        core::iter::from_fn(move || {
+            self.usual_record().or_else(|| (!self.is_done()).then(|| self.token().ok())?)
+        })
     }
 
     #[inline(always)]

@@ -43,12 +43,12 @@ impl Guarded {
 /// Long enough for three blocks and a tail.
 const MAX_LEN: usize = 210;
 
-/// Random bytes that are varints of up to `max_width` bytes.
-fn varints(seed: u64, max_width: usize) -> Vec<u8> {
+/// Random bytes that are varints of these widths.
+fn varints(seed: u64, widths: std::ops::RangeInclusive<usize>) -> Vec<u8> {
     let mut rng = fastrand::Rng::with_seed(seed);
     let mut bytes = Vec::new();
     while bytes.len() < MAX_LEN {
-        for _ in 1..rng.usize(1..=max_width) {
+        for _ in 1..rng.usize(widths.clone()) {
             bytes.push(rng.u8(0x80..));
         }
         bytes.push(rng.u8(..0x80));
@@ -59,8 +59,8 @@ fn varints(seed: u64, max_width: usize) -> Vec<u8> {
 #[test]
 fn at_every_length_and_alignment() {
     let mut guarded = Guarded::new();
-    for (seed, max_width) in [1, 2, 10, 11].into_iter().enumerate() {
-        let bytes = varints(seed as u64, max_width);
+    for (seed, widths) in [1..=1, 2..=2, 1..=2, 1..=10, 1..=11].into_iter().enumerate() {
+        let bytes = varints(seed as u64, widths);
         for len in 0..=MAX_LEN {
             for gap in 0..32 {
                 assert_backends_agree(

@@ -10,7 +10,8 @@ use super::{Key, Kind, UnknownFields};
 use crate::Error;
 use crate::reflect::{FieldDescriptor, MessageDescriptor, Value};
 use crate::schema::{Label, Message, Type, View};
-use crate::wire::Span;
+use crate::varint;
+use crate::wire::{Reader, Span};
 
 /// A validated message together with its descriptor.
 ///
@@ -134,14 +135,36 @@ impl<'s, 'a> Fields<'s, 'a> {
     /// The fields that are set, by ascending number: those that canonical form would write.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = (&'static FieldDescriptor, Value<'a>)> + use<'s, 'a> {
-        let fields = self.message.descriptor.fields().iter().zip(self.values).zip(self.cases);
-        let occurred = fields.filter(move |((field, slot), case)| {
-            // Tested first, to pass over most fields of a wide message without looking at them.
-            **slot != Slot::ABSENT || **case != 0 || field.field.case > 1
-        });
-        occurred.filter_map(
+        self.slots().filter_map(
             #[inline(always)]
-            move |((field, _), _)| Some((field, self.if_set(field)?)),
+            move |(field, slot)| Some((field, self.if_set(field, slot)?)),
+        )
+    }
+
+    /// The fields that occurred and were not replaced, with their slots.
+    #[inline]
+    pub(crate) fn slots(
+        self,
+    ) -> impl Iterator<Item = (&'static FieldDescriptor, Slot)> + use<'s, 'a> {
+        let (fields, mut index) = (self.message.descriptor.fields(), 0);
+        core::iter::from_fn(
+            #[inline(always)]
+            move || loop {
+                // Most fields of a wide message are absent, so pass eight at a time.
+                match varint::word_at(self.cases, index) {
+                    Some(0) => index += 8,
+                    cases => {
+                        index += cases.map_or(0, |cases| cases.trailing_zeros() as usize / 8);
+                        let (field, &case) = (fields.get(index)?, self.cases.get(index)?);
+                        index += 1;
+                        if case != 0
+                            && let Some(slot) = self.slot(field)
+                        {
+                            return Some((field, slot));
+                        }
+                    }
+                }
+            },
         )
     }
 
@@ -152,7 +175,8 @@ impl<'s, 'a> Fields<'s, 'a> {
 
     /// The value of `field`, if it is a field of this message and is set.
     pub fn get(self, field: &FieldDescriptor) -> Option<Value<'a>> {
-        self.if_set(self.message.descriptor.own(field)?)
+        let field = self.message.descriptor.own(field)?;
+        self.if_set(field, self.slot(field)?)
     }
 
     /// The value of `field`, or its default. `None` only if it is a field of another message.
@@ -169,8 +193,8 @@ impl<'s, 'a> Fields<'s, 'a> {
     }
 
     #[inline(always)]
-    fn if_set(self, field: &'static FieldDescriptor) -> Option<Value<'a>> {
-        let value = self.value(field, self.slot(field)?);
+    fn if_set(self, field: &'static FieldDescriptor, slot: Slot) -> Option<Value<'a>> {
+        let value = self.value(field, slot);
         (field.label() == Label::Optional || !value.is_default()).then_some(value)
     }
 
@@ -301,8 +325,21 @@ impl<'a> MapField<'a> for DynamicMap<'a> {
         self.key.ty()
     }
 
+    #[inline]
     unsafe fn index(self, entry: Span) -> [Slot; 2] {
         let (run, mut slots) = (self.run(), Slots::<2>::EMPTY);
+        let mut records = Reader::new(run.parent.buf, entry);
+        let mut slot = |field: &FieldDescriptor| {
+            let record =
+                records.usual_record().filter(|record| record.tag == field.field.scan_tag)?;
+            Some(if field.ty().is_number() { Slot(record.bits) } else { Slot::of(record.payload) })
+        };
+        // A key and then a value, as writers have it, needs no loop.
+        if let (Some(key), Some(value), true) =
+            (slot(self.key), slot(self.value), records.is_done())
+        {
+            return [key, value];
+        }
         // SAFETY: the caller gives one of the map's entries, which have two fields.
         unsafe {
             Source::whole(run.parent.buf, entry)

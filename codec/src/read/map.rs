@@ -142,6 +142,17 @@ impl<'a, K: MapKey, V: Kind> Iterator for MapIter<'a, K, V> {
         // SAFETY: the pair is of this map, and so of these kinds.
         Some(unsafe { (K::read(parent, pair.key), V::read_in_map(parent, pair.value)) })
     }
+
+    #[inline(always)]
+    fn fold<B, F: FnMut(B, Self::Item) -> B>(self, mut folded: B, mut fold: F) -> B {
+        // Tested first, so that an absent map costs no iterator.
+        if !self.0.field().is_empty() {
+            for pair in self {
+                folded = fold(folded, pair);
+            }
+        }
+        folded
+    }
 }
 
 impl<K: MapKey, V: Kind> FusedIterator for MapIter<'_, K, V> {}

@@ -38,9 +38,9 @@ pub use repeated::{Repeated, RepeatedIter};
 pub(crate) use scan::{Check, check_for};
 pub use slots::{Slots, Storage};
 pub use unknown::{UnknownField, UnknownFields, UnknownValue};
-#[cfg(feature = "alloc")]
-pub use view::Source;
 pub use view::{Checked, RawView};
+#[cfg(feature = "alloc")]
+pub use {slots::Slot, view::Source};
 
 /// The depth that `parse` tries first. Nearly every message is within it, and can then be put inside
 /// another without being searched for its depth.

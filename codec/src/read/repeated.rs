@@ -163,13 +163,16 @@ impl<'a, K: Kind> RepeatedIter<'a, K> {
     }
 
     #[inline(never)]
+    fn decode(numbers: &[u8], out: &mut [K::Value<'a>]) -> (usize, usize) {
+        simd::decode_numbers(numbers, Self::WIRE_TYPE, out, Self::number)
+    }
+
     fn decode_into(&mut self, out: &mut [K::Value<'a>]) -> usize {
         let mut filled = 0;
         while filled < out.len()
             && let Some(numbers) = self.elements.stretch()
         {
-            let rest = &mut out[filled..];
-            let (bytes, count) = simd::decode_numbers(numbers, Self::WIRE_TYPE, rest, Self::number);
+            let (bytes, count) = Self::decode(numbers, &mut out[filled..]);
             // SAFETY: those bytes were whole numbers.
             unsafe { self.elements.advance(bytes) };
             filled += count;
@@ -177,28 +180,30 @@ impl<'a, K: Kind> RepeatedIter<'a, K> {
         filled
     }
 
-    /// Folds numbers a block at a time, in loops that the compiler can vectorize.
+    /// Folds numbers in loops that the compiler can vectorize: over the bytes themselves if all
+    /// numbers have one width, and otherwise over a block that is decoded first.
     #[inline(never)]
     fn fold_blocks<B>(mut self, mut folded: B, mut fold: impl FnMut(B, K::Value<'a>) -> B) -> B {
-        if const { Self::WIRE_TYPE.fixed_width().is_some() } {
-            while let Some(numbers) = self.elements.stretch() {
+        while let Some(numbers) = self.elements.stretch() {
+            if const { Self::WIRE_TYPE.fixed_width().is_some() } || simd::are_single_bytes(numbers)
+            {
                 folded = simd::widest(|| {
                     let values = numbers.chunks_exact(Self::WIRE_TYPE.fixed_width().unwrap_or(1));
                     values.map(simd::fixed_bits).map(Self::number).fold(folded, &mut fold)
                 });
-                // SAFETY: a stretch is whole numbers.
-                unsafe { self.elements.advance(numbers.len()) };
+            } else {
+                let mut block: [_; 128] = core::array::from_fn(|_| Self::number(0));
+                let mut rest = numbers;
+                while !rest.is_empty() {
+                    let (decoded, count) = Self::decode(rest, &mut block);
+                    folded = block[..count].iter().cloned().fold(folded, &mut fold);
+                    rest = &rest[decoded..];
+                }
             }
-            return folded;
+            // SAFETY: a stretch is whole numbers.
+            unsafe { self.elements.advance(numbers.len()) };
         }
-        let mut block: [_; 256] = core::array::from_fn(|_| Self::number(0));
-        loop {
-            let count = self.decode_into(&mut block);
-            if count == 0 {
-                return folded;
-            }
-            folded = simd::widest(|| block[..count].iter().cloned().fold(folded, &mut fold));
-        }
+        folded
     }
 }
 

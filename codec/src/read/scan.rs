@@ -22,7 +22,7 @@ use crate::wire::{Reader, Span, WireType};
 const MAX_IN_ORDER: usize = 96;
 
 /// The most fields for which a scan is inlined, so that its slots can live in registers.
-pub(super) const MAX_INLINED: usize = 2;
+pub(super) const MAX_INLINED: usize = 3;
 
 pub(crate) type Check = unsafe fn(buf: &[u8], message: Span, depth: usize) -> bool;
 
@@ -33,7 +33,7 @@ pub(crate) const fn check_for<M: Message>() -> Check {
         // SAFETY: the same contract.
         unsafe { check::<M>(buf, message, depth) }
     }
-    if M::Slots::LEN <= MAX_INLINED { check::<M> } else { outlined::<M> }
+    if M::Slots::LEN < MAX_INLINED { check::<M> } else { outlined::<M> }
 }
 
 #[inline(always)]
@@ -263,7 +263,9 @@ enum Unusual {
 /// Sorts out the first record of `rest`, and gives the offset at which to go on.
 #[inline(never)]
 fn unusual(buf: &[u8], rest: Span, depth: usize, table: &Table) -> (Unusual, usize) {
-    let Ok(record) = Reader::new(buf, rest).record(depth) else {
+    let mut reader = Reader::new(buf, rest);
+    let Some(record) = reader.usual_record().or_else(|| Reader::new(buf, rest).record(depth).ok())
+    else {
         return (Unusual::Unknown, varint::MALFORMED);
     };
     match table.find(record.tag) {

@@ -86,7 +86,8 @@ impl Slot {
 #[repr(C)]
 pub struct Slots<const N: usize> {
     pub(super) values: [Slot; N],
-    /// At each [`Field::group`], the [`Field::case`] of the member that came last, or zero.
+    /// At each [`Field::group`], the [`Field::case`] of the member that came last, or zero. After
+    /// the table loop, a field that has occurred is not zero at its own index either.
     cases: [u8; N],
     /// Whether the message is known to nest at most [`SHALLOW`](super::SHALLOW) levels. No `bool`,
     /// as an `Option` would keep its tag there, and a view would then be moved piece by piece.
@@ -183,6 +184,7 @@ impl Sink for SlotsMut<'_> {
         unsafe {
             *self.values.get_unchecked_mut(usize::from(field.index)) = slot;
             if select {
+                *self.cases.get_unchecked_mut(usize::from(field.index)) = field.case;
                 *self.cases.get_unchecked_mut(usize::from(field.group)) = field.case;
             }
         }

@@ -23,6 +23,7 @@ impl<'a> UnknownFields<'a> {
 impl<'a> Iterator for UnknownFields<'a> {
     type Item = UnknownField<'a>;
 
+    #[inline]
     fn next(&mut self) -> Option<UnknownField<'a>> {
         let (buf, known) = (self.records.buf(), self.known);
         let record = self.records.find(|record| known.find(record.tag).is_none())?;

@@ -227,9 +227,11 @@ impl Table {
         self.guess(tag).or_else(search)
     }
 
+    #[inline]
     pub(crate) fn numbered(&self, number: u32) -> Option<&'static Field> {
         let index = match self.by_number.get(number as usize) {
             Some(&index) => usize::from(index),
+            None if self.fields.last()?.number() < number => return None,
             None => self.fields.partition_point(|field| field.number() < number),
         };
         self.fields.get(index).filter(|field| field.number() == number)

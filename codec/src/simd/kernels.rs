@@ -7,6 +7,9 @@ use crate::varint::{self, CONTINUATION, MAX_WIDTH};
 /// The bytes that one mask covers.
 const BLOCK: usize = 64;
 
+/// The top bits of a block of numbers from 128 to 16,383, such as the ids of a large cluster.
+const TWO_BYTES_EACH: u64 = 0x5555_5555_5555_5555;
+
 /// The top bits of the block at `pos`, and how many bytes of it the run has. Further bits are clear.
 #[inline(always)]
 fn block_at(backend: impl Backend, run: &[u8], pos: usize) -> (u64, usize) {
@@ -157,12 +160,20 @@ impl<T, F: Fn(u64) -> T> Kernel for Decode<'_, T, F> {
             if ends == 0 {
                 break;
             }
-            for value in values.iter_mut().take(ends.count_ones() as usize) {
-                *value = convert(varint::read_wide(bytes, start).0);
-                start = ends.trailing_zeros() as usize + 1;
-                ends &= ends - 1;
-                count += 1;
+            let len = values.len().min(ends.count_ones() as usize);
+            if block.0 == TWO_BYTES_EACH >> (BLOCK - block.1) && block.1 % 2 == 0 {
+                for (value, &pair) in values[..len].iter_mut().zip(bytes.as_chunks().0) {
+                    let pair = u16::from_le_bytes(pair);
+                    *value = convert((pair & 0x7f | pair >> 1 & 0x3f80).into());
+                }
+                start = 2 * len;
+            } else {
+                for value in &mut values[..len] {
+                    *value = convert(varint::read_wide(bytes, start).0);
+                    (start, ends) = (ends.trailing_zeros() as usize + 1, ends & (ends - 1));
+                }
             }
+            count += len;
             pos += start;
         }
         (pos, count)

@@ -130,6 +130,14 @@ pub(crate) fn count_numbers(run: &[u8], wire_type: WireType) -> usize {
     }
 }
 
+/// Whether every varint of a packed run is one byte.
+#[inline(never)]
+pub(crate) fn are_single_bytes(run: &[u8]) -> bool {
+    // The first few settle most runs that are not.
+    run.first_chunk().is_none_or(|first| Baseline.top_bits16(first) == 0)
+        && dispatch(Count(run)) == run.len()
+}
+
 /// Steps over `count` numbers of a valid packed run, or over all if it has fewer. Gives how many
 /// bytes and how many numbers that was.
 #[inline]

@@ -5,8 +5,11 @@
 
 use super::dynamic::put;
 use super::editor::Editor;
+use super::input::Put;
 use super::{WriteError, irregular};
+use crate::read::Slot;
 use crate::reflect::{Dynamic, DynamicList, DynamicMap, FieldDescriptor, Value};
+use crate::schema::{Field, Label, Op};
 use crate::wire::Span;
 
 /// Writes `message` into the open message, which must be empty.
@@ -34,16 +37,42 @@ fn write_message(
         }
     }
     message.with_fields(|fields| {
-        fields.iter().try_for_each(|(field, value)| match value {
-            Value::List(list) => write_list(editor, list, checked),
-            Value::Map(map) => write_map(editor, map, checked),
-            _ => write_value(editor, field, value, checked),
-        })?;
+        for (field, slot) in fields.slots() {
+            if write_plain(editor, &field.field, slot, source.buf()) {
+                continue;
+            }
+            match fields.get(field) {
+                Some(Value::List(list)) => write_list(editor, list, checked)?,
+                Some(Value::Map(map)) => write_map(editor, map, checked)?,
+                Some(value) => write_value(editor, field, value, checked)?,
+                None => {}
+            }
+        }
         if fields.has_unknown() {
             editor.set_unknown(message.unknown_fields());
         }
         Ok(())
     })
+}
+
+/// Writes a field straight from its slot, unless it has messages in it or elements to respell.
+#[inline(always)]
+fn write_plain(editor: &mut Editor<'_>, field: &'static Field, slot: Slot, buf: &[u8]) -> bool {
+    let is_whole_run = || {
+        field.label == Label::Packed
+            && !slot.is_scattered()
+            && irregular::is_packed_well(buf, slot.span(), field.ty)
+    };
+    match field.op {
+        Op::Varint | Op::Fixed32 | Op::Fixed64 => {
+            editor.set(field, Put::Bits(field.ty.normalize(slot.0)))
+        }
+        Op::Bytes | Op::String => editor.set(field, Put::Bytes(slot.span().of(buf))),
+        _ if !is_whole_run() => return false,
+        _ if slot.span().len() == 0 => {}
+        _ => editor.set(field, Put::Bytes(slot.span().of(buf))),
+    }
+    true
 }
 
 fn write_value(

@@ -116,16 +116,21 @@ impl Draft {
         patch
     }
 
-    /// Empties a field, and the rest of its oneof.
-    pub(super) fn empty(&mut self, field: &'static Field) {
+    /// Empties a field and the rest of its oneof, and then gives it the item, if there is one.
+    #[inline(always)]
+    pub(super) fn replace(&mut self, field: &'static Field, item: Option<Item>) {
         let (index, is_new) = self.patch_index(field);
         let patch = &mut self.patches[index];
-        if !patch.items.is_empty() || is_new && self.groups[usize::from(field.group)].has_runs {
+        let was_set =
+            !patch.items.is_empty() || is_new && self.groups[usize::from(field.group)].has_runs;
+        if was_set || item.is_some() {
             (patch.is_changed, self.is_changed) = (true, true);
         }
         patch.select(field);
+        patch.items.extend(item);
     }
 
+    #[inline]
     fn patch_index(&mut self, field: &'static Field) -> (usize, bool) {
         let group = &mut self.groups[usize::from(field.group)];
         if let Some(index) = group.patch {
@@ -156,6 +161,12 @@ pub(super) struct Item {
 impl Item {
     pub(super) const fn new(payload: Piece, draft: Option<u32>) -> Self {
         Self { payload, head: 0, draft, rank: 0, serial: 0, is_removed: false }
+    }
+
+    /// The item of a record that this writer has written, so that its tag is the shortest.
+    pub(super) const fn of_number(record: Piece, field: &Field) -> Self {
+        let head = field.tag_width();
+        Self { head: head as u8, ..Self::new(record.part(Span::new(head, record.len())), None) }
     }
 
     fn of_record(record: &Record, within: Piece) -> Self {

@@ -4,6 +4,7 @@
 
 use super::draft::{Bytes, Draft, Item, Patch};
 use super::input::Put;
+use super::piece::Piece;
 use super::stream::{
     FEW, put_any_head, put_bytes, put_few_packed, put_head, put_packed, set_length, try_put_short,
 };
@@ -95,10 +96,22 @@ impl<'w> Editor<'w> {
     #[inline(never)]
     fn set_number(&mut self, field: &'static Field, bits: u64) {
         if !self.is_before(field) {
-            return self.replace(field, Put::Bits(bits));
+            return self.set_number_in_draft(field, bits);
         }
         self.writer.progress = Progress(field.number());
         put_any_head(&mut self.writer.store.arena, field.number(), field.ty.wire_type(), bits);
+    }
+
+    /// [`Self::replace`] for the commonest edit, with one look-up and no record to read back.
+    #[inline(never)]
+    fn set_number_in_draft(&mut self, field: &'static Field, bits: u64) {
+        let record = self.end();
+        if bits != 0 || field.label != Label::Implicit {
+            put_head(&mut self.writer.store.arena, field.number(), field.ty.wire_type(), bits);
+        }
+        let written = Piece::arena(record, self.end());
+        let (draft, _) = self.writer.draft(record, self.source);
+        draft.replace(field, (written.len() > 0).then(|| Item::of_number(written, field)));
     }
 
     #[inline(never)]
@@ -128,7 +141,7 @@ impl<'w> Editor<'w> {
 
     #[inline(never)]
     fn empty_in_draft(&mut self, field: &'static Field) {
-        self.draft().0.empty(field);
+        self.draft().0.replace(field, None);
     }
 
     /// Empties a field, but no other member of its oneof.
@@ -328,7 +341,10 @@ impl<'w> Editor<'w> {
         let start = self.end();
         for field in fields {
             let bytes = field.as_bytes();
-            if Reader::new(bytes, Span::new(0, bytes.len())).record(room).is_err() {
+            // Each level of a group takes two bytes at least.
+            if bytes.len() / 2 > room
+                && Reader::new(bytes, Span::new(0, bytes.len())).record(room).is_err()
+            {
                 return self.writer.fail(WriteError::TooDeep);
             }
             for (token, payload) in field.tokens() {

@@ -140,7 +140,7 @@ fn is_shortest(buf: &[u8], varint: Span, value: u64) -> bool {
 }
 
 #[inline(always)]
-fn is_packed_well(buf: &[u8], run: Span, ty: Type) -> bool {
+pub(super) fn is_packed_well(buf: &[u8], run: Span, ty: Type) -> bool {
     // In up to eight bytes, every integer is in range that has no padding and at most four of them.
     let is_plain = |word: u64| {
         let continued = word & CONTINUATION & u64::MAX >> (8 * (8 - run.len().max(1)));
@@ -157,8 +157,18 @@ fn is_packed_well(buf: &[u8], run: Span, ty: Type) -> bool {
 
 #[inline(never)]
 fn are_varints_canonical(buf: &[u8], run: Span, ty: Type) -> bool {
-    let greatest_in_one_byte = if ty == Type::Bool { 1 } else { 0x7f };
-    if run.of(buf).iter().fold(0, |all, byte| all | byte) <= greatest_in_one_byte {
+    let bytes = run.of(buf);
+    if ty == Type::Bool {
+        return bytes.iter().fold(0, |all, byte| all | byte) <= 1;
+    }
+    // As for a word: with no padding and no varint of over four bytes, all is well.
+    let after = |count: usize| bytes.get(count..).unwrap_or_default();
+    let padding = bytes
+        .iter()
+        .zip(after(1))
+        .fold(0, |all, (byte, &next)| all | if next == 0 { *byte } else { 0 });
+    let fours = bytes.iter().zip(after(1)).zip(after(2)).zip(after(3));
+    if (padding | fours.fold(0, |all, (((a, b), c), d)| all | a & b & c & d)) < 0x80 {
         return true;
     }
     let mut pos = run.start;

@@ -10,6 +10,9 @@ const BLOCK: usize = 64;
 /// The top bits of a block of numbers from 128 to 16,383, such as the ids of a large cluster.
 const TWO_BYTES_EACH: u64 = 0x5555_5555_5555_5555;
 
+/// The fewest varints of one width that are decoded by vector.
+const MIN_UNIFORM: usize = 8;
+
 /// The top bits of the block at `pos`, and how many bytes of it the run has. Further bits are clear.
 #[inline(always)]
 fn block_at(backend: impl Backend, run: &[u8], pos: usize) -> (u64, usize) {
@@ -142,39 +145,38 @@ impl<T, F: Fn(u64) -> T> Kernel for Decode<'_, T, F> {
         let Self { run, out, convert } = self;
         let (mut pos, mut count) = (0, 0);
         while pos < run.len() && count < out.len() {
-            let block = block_at(backend, run, pos);
+            let block @ (top_bits, block_len) = block_at(backend, run, pos);
             let (bytes, values) = (&run[pos..], &mut out[count..]);
-            if block.0 == 0 {
-                let widen = |(value, &byte): (&mut T, &u8)| *value = convert(byte.into());
-                let len = block.1.min(values.len());
-                // The same loop twice, since that of a known length becomes a few instructions.
-                match (values.first_chunk_mut::<BLOCK>(), bytes.first_chunk::<BLOCK>()) {
-                    (Some(values), Some(&bytes)) => values.iter_mut().zip(&bytes).for_each(widen),
-                    _ => values[..len].iter_mut().zip(bytes).for_each(widen),
+            // How many bytes at the start of the block are varints of one width.
+            let matching =
+                |pattern: u64| block_len.min((top_bits ^ pattern).trailing_zeros() as usize);
+            let (singles, pairs) = (matching(0), matching(TWO_BYTES_EACH) / 2);
+            let (taken, len);
+            if singles >= MIN_UNIFORM {
+                len = singles.min(values.len());
+                for (value, &byte) in values[..len].iter_mut().zip(bytes) {
+                    *value = convert(byte.into());
                 }
-                (pos, count) = (pos + len, count + len);
-                continue;
-            }
-            // The mask gives every start, so no varint waits for the one before it.
-            let (mut ends, mut start) = (last_bytes(block), 0);
-            if ends == 0 {
-                break;
-            }
-            let len = values.len().min(ends.count_ones() as usize);
-            if block.0 == TWO_BYTES_EACH >> (BLOCK - block.1) && block.1 % 2 == 0 {
+                taken = len;
+            } else if pairs >= MIN_UNIFORM {
+                len = pairs.min(values.len());
                 for (value, &pair) in values[..len].iter_mut().zip(bytes.as_chunks().0) {
                     let pair = u16::from_le_bytes(pair);
                     *value = convert((pair & 0x7f | pair >> 1 & 0x3f80).into());
                 }
-                start = 2 * len;
+                taken = 2 * len;
             } else {
+                // The mask gives every start, so no varint waits for the one before it.
+                let (mut ends, mut start) = (last_bytes(block), 0);
+                len = values.len().min(ends.count_ones() as usize);
                 for value in &mut values[..len] {
                     *value = convert(varint::read_wide(bytes, start).0);
                     (start, ends) = (ends.trailing_zeros() as usize + 1, ends & (ends - 1));
                 }
+                taken = start;
             }
-            count += len;
-            pos += start;
+            assert!(len > 0, "a valid run has a varint in every block");
+            (pos, count) = (pos + taken, count + len);
         }
         (pos, count)
     }

@@ -1,7 +1,7 @@
 //! A zero-copy protobuf codec whose only representation of a message is its wire bytes.
 //!
 //! [`message!`] declares a message. Its `parse` validates a buffer once, to full depth, and gives
-//! the verdict that C++ protobuf gives. The view that it returns reads with no error path and no
+//! the verdict that C++ protobuf gives (but see [`ErrorKind::FieldNumberTooHigh`]). The view that it returns reads with no error path and no
 //! allocation. An edit writes new bytes around the old ones.
 //!
 //! ```

@@ -50,3 +50,35 @@ pub fn assert_printable(shown: &impl std::fmt::Display) {
     let text = shown.to_string();
     assert!(text.bytes().all(|byte| matches!(byte, b'\n' | b' '..=b'~')), "{text:?}");
 }
+
+/// The target for a textual format, given its parser and its printer: any input gives a printable
+/// error, or canonical bytes that print and read back the same.
+#[macro_export]
+macro_rules! fuzz_format {
+    ($parser:ty, $printer:ty) => {
+        libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+            use xlawire::reflect::Dynamic;
+            use $crate::{assert_printable, canonical, resolve, split_type};
+
+            let Some((descriptor, text)) = split_type(input) else { return };
+            let text = String::from_utf8_lossy(text);
+            let parser = <$parser>::new(descriptor).resolving(resolve);
+            let lenient = parser.ignore_unknown().parse(&text);
+            match parser.parse(&text) {
+                Ok(bytes) => assert_eq!(Ok(bytes), lenient),
+                Err(error) => assert_printable(&error),
+            }
+            let Ok(bytes) = lenient else { return };
+            let message = Dynamic::parse(descriptor, &bytes).unwrap();
+            assert_eq!(canonical(message).unwrap(), bytes);
+
+            let export = |message| {
+                <$printer>::new(message).resolving(resolve).without_unknown().export().unwrap()
+            };
+            let printed = export(message);
+            assert_printable(&printed);
+            let again = parser.parse(&printed).unwrap();
+            assert_eq!(export(Dynamic::parse(descriptor, &again).unwrap()), printed);
+        });
+    };
+}

@@ -11,14 +11,19 @@ use xlawire_fuzz::{join_type, resolve};
 use xlawire_testkit::corpus;
 
 /// Larger seeds slow the fuzzer down more than they teach it.
-const MAX_SIZE: usize = 12_000;
+const MAX_SIZE: usize = 2_000;
+/// No container of an executable is that small.
+const MAX_CONTAINER_SIZE: usize = 12_000;
 
 fn main() {
     let files = corpus::messages()
         .into_iter()
         .filter(|file| file.size.is_some_and(|size| size <= MAX_SIZE));
     let files = files.map(|file| (file.read(), file.type_name));
-    let vectors = corpus::vectors().into_iter().map(|vector| (vector.input, vector.type_name));
+    let vectors = corpus::vectors()
+        .into_iter()
+        .filter(|vector| vector.input.len() <= MAX_SIZE)
+        .map(|vector| (vector.input, vector.type_name));
     for (index, (message, type_name)) in files.chain(vectors).enumerate() {
         let typed = join_type(&type_name, &message).expect("a declared type");
         for target in ["read", "differential", "edit", "rules"] {
@@ -29,7 +34,9 @@ fn main() {
         }
         write("simd", index, &message[..message.len().min(300)]);
     }
-    let small = corpus::files().into_iter().filter(|file| file.size.is_some_and(|n| n <= MAX_SIZE));
+    let small = corpus::files()
+        .into_iter()
+        .filter(|file| file.size.is_some_and(|n| n <= MAX_CONTAINER_SIZE));
     for (index, file) in small.enumerate() {
         write("container", index, &file.read());
     }

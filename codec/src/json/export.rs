@@ -16,8 +16,12 @@ use crate::text::output::is_all_plain;
 type Outcome<T = ()> = Result<T, Error>;
 
 /// The JSON text of `value`, in printable ASCII.
-pub(super) fn to_string(value: &impl Serialize, format: impl Formatter) -> Outcome<String> {
-    let mut export = Export { out: Vec::new(), format };
+pub(super) fn to_string(
+    value: &impl Serialize,
+    format: impl Formatter,
+    capacity: usize,
+) -> Outcome<String> {
+    let mut export = Export { out: Vec::with_capacity(capacity), format };
     value.serialize(&mut export)?;
     String::from_utf8(export.out).map_err(Error::custom)
 }

@@ -76,9 +76,11 @@ impl<'a> Json<'a> {
     ///
     /// If the message has unknown fields, or a value that JSON has no form for.
     pub fn export(self) -> Result<String, Error> {
+        // JSON is mostly a few times as long as the wire. Growing to that would copy it twice over.
+        let capacity = 3 * self.message.as_bytes().map_or(0, |bytes| bytes.len().min(1 << 26));
         let text = match self.is_pretty {
-            true => export::to_string(&self, PrettyFormatter::new()),
-            false => export::to_string(&self, CompactFormatter),
+            true => export::to_string(&self, PrettyFormatter::new(), capacity),
+            false => export::to_string(&self, CompactFormatter, capacity),
         };
         text.map_err(|error| {
             let unknown = UnknownError::of(self.message, self.style.resolver);

@@ -6,10 +6,10 @@ use super::elements::{Elements, Run};
 use super::order::{Entries, MapField, Pair};
 use super::slots::{Slot, Slots, SlotsMut, Storage};
 use super::view::{RawView, Source};
-use super::{Key, Kind, UnknownFields};
+use super::{Key, Kind, UnknownFields, scan};
 use crate::Error;
 use crate::reflect::{FieldDescriptor, MessageDescriptor, Value};
-use crate::schema::{Label, Message, Type, View};
+use crate::schema::{Label, Message, Type, View, table};
 use crate::varint;
 use crate::wire::{Reader, Span};
 
@@ -23,12 +23,28 @@ pub struct Dynamic<'a> {
     source: Source<'a>,
 }
 
-/// The type of [`with_slots`].
-pub(crate) type WithSlots = fn(&mut dyn FnMut(SlotsMut<'_>));
+/// The type of [`with_index`].
+pub(crate) type WithIndex = unsafe fn(Source<'_>, &mut dyn FnMut(SlotsMut<'_>, bool));
 
-/// Lends empty slots of the right size to a caller that does not know the type.
-pub(crate) fn with_slots<S: Storage>(visit: &mut dyn FnMut(SlotsMut<'_>)) {
-    visit({ S::EMPTY }.as_mut());
+/// Indexes a message in slots of the right size, and lends them to a caller that does not know the
+/// type, along with whether there is an unknown field.
+///
+/// # Safety
+///
+/// `source` must be a valid `M`.
+pub(crate) unsafe fn with_index<M: Message>(
+    source: Source<'_>,
+    visit: &mut dyn FnMut(SlotsMut<'_>, bool),
+) {
+    let mut slots = M::Slots::EMPTY;
+    // SAFETY: the same contract.
+    let has_unknown = unsafe {
+        match source.span() {
+            Some(span) => !scan::index_all::<M>(source.buf, span, slots.as_mut()),
+            None => source.index_by_table(table::<M>(), &mut slots.as_mut()),
+        }
+    };
+    visit(slots.as_mut(), has_unknown);
 }
 
 impl<'a> Dynamic<'a> {
@@ -91,15 +107,13 @@ impl<'a> Dynamic<'a> {
     #[inline]
     pub fn with_fields<R>(self, visit: impl FnOnce(Fields<'_, 'a>) -> R) -> R {
         let (mut visit, mut result) = (Some(visit), None);
-        (self.descriptor.with_slots)(&mut |mut slots| {
-            // SAFETY: the descriptor's table and slots are of one type, the source's.
-            let has_unknown =
-                unsafe { self.source.index_by_table(self.descriptor.table(), &mut slots) };
-            let (values, cases) = (&*slots.values, &*slots.cases);
+        let mut visit = |SlotsMut { values, cases }: SlotsMut<'_>, has_unknown| {
             let fields = Fields { message: self, values, cases, has_unknown };
             result = visit.take().map(|visit| visit(fields));
-        });
-        result.expect("`with_slots` calls back once")
+        };
+        // SAFETY: the descriptor is that of the source's type.
+        unsafe { (self.descriptor.with_index)(self.source, &mut visit) };
+        result.expect("`with_index` calls back once")
     }
 }
 

@@ -29,7 +29,7 @@ mod view;
 pub use decode::Kind;
 pub use diagnose::ErrorPath;
 pub use dynamic::{Dynamic, DynamicList, DynamicMap, Fields};
-pub(crate) use dynamic::{WithSlots, with_slots};
+pub(crate) use dynamic::{WithIndex, with_index};
 pub use key::Key;
 pub use map::{Map, MapIter};
 #[cfg(feature = "alloc")]

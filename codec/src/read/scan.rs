@@ -13,10 +13,10 @@
 //! the table or the field.
 
 use super::cursor::Cursor;
-use super::slots::{Sink, Slot, Storage};
+use super::slots::{NoteAll, Sink, Slot, SlotsMut, Storage};
 use crate::schema::{Field, Label, Message, Op, Table, Tables, table};
-use crate::varint;
 use crate::wire::{Reader, Span, WireType};
+use crate::{MAX_DEPTH, varint};
 
 /// The most fields for which straight code beats the table loop.
 const MAX_IN_ORDER: usize = 96;
@@ -73,6 +73,21 @@ pub(super) unsafe fn index<M: Message, const CHECK: bool, const INLINED: bool>(
         valid
     } else {
         rest(slots)
+    }
+}
+
+/// Fills empty slots from a valid `M` as the table loop would, noting every field that occurs, and
+/// says whether all are declared. Straight code for every wide message would be slow to build.
+#[inline(always)]
+pub(super) unsafe fn index_all<M: Message>(buf: &[u8], message: Span, slots: SlotsMut<'_>) -> bool {
+    let (mut cursor, mut slots) = (Cursor::<false>::new(buf, message), NoteAll(slots));
+    // SAFETY: the same contract.
+    unsafe {
+        if const { M::Slots::LEN <= 16 } {
+            in_order::<M, false, _>(&mut cursor, &mut slots, 0);
+        }
+        cursor.pos == cursor.end
+            || any_order::<false, _>(buf, cursor.pos, cursor.end, MAX_DEPTH, table::<M>(), slots.0)
     }
 }
 

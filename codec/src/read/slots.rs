@@ -86,8 +86,8 @@ impl Slot {
 #[repr(C)]
 pub struct Slots<const N: usize> {
     pub(super) values: [Slot; N],
-    /// At each [`Field::group`], the [`Field::case`] of the member that came last, or zero. After
-    /// the table loop, a field that has occurred is not zero at its own index either.
+    /// At each [`Field::group`], the [`Field::case`] of the member that came last, or zero. A
+    /// field that was selected is not zero at its own index either.
     cases: [u8; N],
     /// Whether the message is known to nest at most [`SHALLOW`](super::SHALLOW) levels. No `bool`,
     /// as an `Option` would keep its tag there, and a view would then be moved piece by piece.
@@ -188,5 +188,24 @@ impl Sink for SlotsMut<'_> {
                 *self.cases.get_unchecked_mut(usize::from(field.group)) = field.case;
             }
         }
+    }
+}
+
+/// Slots in which every field that occurs is selected, as reflection needs.
+pub(super) struct NoteAll<'s>(pub SlotsMut<'s>);
+
+impl Sink for NoteAll<'_> {
+    const KEEPS_VALUES: bool = true;
+
+    #[inline(always)]
+    unsafe fn live(&self, field: &Field) -> Slot {
+        // SAFETY: the same contract.
+        unsafe { self.0.live(field) }
+    }
+
+    #[inline(always)]
+    unsafe fn store(&mut self, field: &Field, slot: Slot, _: bool) {
+        // SAFETY: the same contract.
+        unsafe { self.0.store(field, slot, true) }
     }
 }

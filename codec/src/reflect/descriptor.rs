@@ -4,7 +4,7 @@ use core::any::TypeId;
 use core::fmt;
 
 use crate::kind::{Entry, Kind, MapKey, Number};
-use crate::read::{WithSlots, with_slots};
+use crate::read::{WithIndex, with_index};
 use crate::schema::{Child, Field, Label, Message, Table, Tables, Type, table};
 
 /// A message type.
@@ -13,7 +13,7 @@ pub struct MessageDescriptor {
     fields: &'static [FieldDescriptor],
     table: fn() -> &'static Table,
     id: fn() -> TypeId,
-    pub(crate) with_slots: WithSlots,
+    pub(crate) with_index: WithIndex,
 }
 
 impl MessageDescriptor {
@@ -23,7 +23,7 @@ impl MessageDescriptor {
             fields,
             table: table::<M>,
             id: TypeId::of::<M>,
-            with_slots: with_slots::<M::Slots>,
+            with_index: with_index::<M>,
         }
     }
 

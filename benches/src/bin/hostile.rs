@@ -15,7 +15,8 @@ fn main() {
     println!("| --- |{}", " ---: |".repeat(OPERATIONS.len()));
     for shape in &SHAPES {
         let [small, large] = [100_000, 1_000_000].map(|pieces| seconds(shape, pieces));
-        let cell = |(small, large): (f64, f64)| format!("{:.0} ms, {:.0}×", large * 1e3, large / small);
+        let cell =
+            |(small, large): (f64, f64)| format!("{:.0} ms, {:.0}×", large * 1e3, large / small);
         let cells: Vec<_> = small.into_iter().zip(large).map(cell).collect();
         println!("| {} | {} |", shape.name, cells.join(" | "));
     }

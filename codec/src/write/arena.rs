@@ -80,7 +80,7 @@ impl Arena {
 
     #[cold]
     fn put_past_room(&mut self, bytes: &[u8]) {
-        self.as_vec(|vec| vec.extend_from_slice(bytes));
+        self.outgrow(|own| own.extend_from_slice(bytes));
     }
 
     #[inline]
@@ -93,9 +93,30 @@ impl Arena {
         self.bytes.copy_within(range, start);
     }
 
-    /// Appends through a `Vec`, which does not write long runs twice. That gives up the room.
+    /// Appends values of a fixed width.
     #[inline(always)]
-    pub(super) fn as_vec(&mut self, append: impl FnOnce(&mut Vec<u8>)) {
+    pub(super) fn put_arrays<const N: usize>(&mut self, mut values: impl Iterator<Item = [u8; N]>) {
+        let mut count = 0;
+        for (room, value) in
+            self.bytes[self.len..].as_chunks_mut().0.iter_mut().zip(values.by_ref())
+        {
+            (*room, count) = (value, count + 1);
+        }
+        self.len += count * N;
+        if self.bytes.len() - self.len < N
+            && let Some(next) = values.next()
+        {
+            self.outgrow(|bytes| {
+                bytes.extend(next);
+                bytes.extend(values.flatten());
+            });
+        }
+    }
+
+    /// Appends more than there is room for, through the `Vec`, so that it is not written twice. The
+    /// room never shrinks, which is why a writer that is used again does not allocate.
+    #[inline(always)]
+    fn outgrow(&mut self, append: impl FnOnce(&mut Vec<u8>)) {
         self.bytes.truncate(self.len);
         append(&mut self.bytes);
         self.len = self.bytes.len();

@@ -119,12 +119,10 @@ pub(super) fn put_packed<T: Copy + Default>(
     to_bits: impl Fn(T) -> u64,
 ) {
     match wire_type {
-        WireType::Fixed32 => out.as_vec(|out| {
-            out.extend(values.flat_map(|value| (to_bits(value) as u32).to_le_bytes()))
-        }),
-        WireType::Fixed64 => {
-            out.as_vec(|out| out.extend(values.flat_map(|value| to_bits(value).to_le_bytes())))
+        WireType::Fixed32 => {
+            out.put_arrays(values.map(|value| (to_bits(value) as u32).to_le_bytes()))
         }
+        WireType::Fixed64 => out.put_arrays(values.map(|value| to_bits(value).to_le_bytes())),
         _ if values.size_hint().1.is_some_and(|most| most <= FEW) => {
             values.for_each(|value| put_varint(out, to_bits(value)));
         }

@@ -32,6 +32,17 @@ fn main() {
         for (target, text) in spellings(&type_name, &message).unwrap_or_default() {
             write(target, index, &join_type(&type_name, &text).expect("a declared type"));
         }
+        // Any bytes will do as choices, and starting from none would keep the messages tiny.
+        let scrambled: Vec<_> = message
+            .iter()
+            .zip(1..)
+            .map(|(&byte, place)| (u32::from(byte) * 97 + place * place) as u8)
+            .collect();
+        write(
+            "respell",
+            index,
+            &join_type([&type_name, "fuzz.EveryType"][index % 2], &scrambled).unwrap(),
+        );
         write("simd", index, &message[..message.len().min(300)]);
     }
     let small = corpus::files()

@@ -123,6 +123,7 @@ impl<'a> Source<'a> {
 #[derive(Debug)]
 pub struct Checked<'a, M> {
     pub(super) source: Source<'a>,
+    #[cfg_attr(not(feature = "alloc"), expect(dead_code, reason = "only the writer asks"))]
     pub(crate) is_shallow: bool,
     message: Invariant<M>,
 }

@@ -213,8 +213,9 @@ fn scalar(u: &mut Unstructured<'_>, ty: Type) -> Result<Scalar> {
         });
     }
     let bits = (u.arbitrary::<i64>()? >> u.int_in_range(0..=63)?) as u64;
-    let unzigzag =
-        |bits: u64| if bits % 2 == 0 { i128::from(bits / 2) } else { -i128::from(bits / 2) - 1 };
+    let unzigzag = |bits: u64| {
+        if bits.is_multiple_of(2) { i128::from(bits / 2) } else { -i128::from(bits / 2) - 1 }
+    };
     let low = u64::from(bits as u32);
     // What C++ keeps of the bits, and the number that they mean.
     let (kept, number) = match ty {

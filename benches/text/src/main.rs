@@ -84,7 +84,7 @@ fn output(job: &Job, input: &[u8]) -> Vec<u8> {
 fn checked_input(bytes: &[u8], message: &str, direction: usize) -> Result<Vec<u8>> {
     let descriptor = types::find(message)?;
     let ours = |direction, input: &[u8]| xlawire(message, direction).map(|job| output(&job, input));
-    let prints = direction % 2 == 0;
+    let prints = direction.is_multiple_of(2);
     let input = if prints { Some(bytes.to_vec()) } else { ours(direction - 1, bytes) };
     let input = input.context("the type is declared")?;
     for contender in [SUBJECT].into_iter().chain(TARGETS.map(|(peer, _)| peer)) {

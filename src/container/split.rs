@@ -187,7 +187,7 @@ impl Joiner {
             Some(Entry::Merge) => {
                 // A record that ended in the middle of a field would swallow the next one.
                 Undeclared::parse(record).map_err(|error| {
-                    let part = format_args!("record {} of the split container", self.found);
+                    let part = alloc::format!("record {} of the split container", self.found);
                     ContainerError::invalid(part, error, self.descriptor, record)
                 })?;
                 self.message.extend_from_slice(record);

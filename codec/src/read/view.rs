@@ -119,7 +119,7 @@ impl<'a> Source<'a> {
     }
 }
 
-/// A [`Source`] that is a valid `M`.
+/// A `Source` that is a valid `M`.
 #[derive(Debug)]
 pub struct Checked<'a, M> {
     pub(super) source: Source<'a>,

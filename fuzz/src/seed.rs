@@ -9,6 +9,7 @@ use xlawire::reflect::Dynamic;
 use xlawire::text::Text;
 use xlawire_fuzz::{join_type, resolve};
 use xlawire_testkit::corpus;
+use xlawire_testkit::wire::{delimited, integer, packed};
 
 /// Larger seeds slow the fuzzer down more than they teach it.
 const MAX_SIZE: usize = 2_000;
@@ -24,9 +25,9 @@ fn main() {
         .into_iter()
         .filter(|vector| vector.input.len() <= MAX_SIZE)
         .map(|vector| (vector.input, vector.type_name));
-    for (index, (message, type_name)) in files.chain(vectors).enumerate() {
+    for (index, (message, type_name)) in files.chain(vectors).chain(rare_shapes()).enumerate() {
         let typed = join_type(&type_name, &message).expect("a declared type");
-        for target in ["read", "differential", "edit", "rules"] {
+        for target in ["read", "differential", "edit", "rewrite", "rules"] {
             write(target, index, &typed);
         }
         for (target, text) in spellings(&type_name, &message).unwrap_or_default() {
@@ -51,6 +52,17 @@ fn main() {
     for (index, file) in small.enumerate() {
         write("container", index, &file.read());
     }
+}
+
+/// What mutation would not reach: maps that take each kind of sorting, a payload that is large enough
+/// not to be copied, and packed numbers in a field that is declared unpacked.
+fn rare_shapes() -> impl Iterator<Item = (Vec<u8>, String)> {
+    let map = |entries: u64| {
+        (0..entries).flat_map(|key| delimited(20, &integer(1, key * 7 % 601))).collect()
+    };
+    let large = delimited(6, &delimited(16, &[7; 4200]));
+    let shapes = [map(300), map(1030), large, packed(14, [1, 300, 5])];
+    shapes.into_iter().map(|shape| (shape, "fuzz.EveryType".into()))
 }
 
 /// The seeds of the targets that read text, if the message is a valid one.

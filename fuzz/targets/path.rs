@@ -23,7 +23,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     assert_eq!(Path::parse_resolving(descriptor, &spelled, resolve).unwrap().to_string(), spelled);
 
     for (result, is_set) in [(path.set(old, value), true), (path.clear(old), false)] {
-        let Ok(bytes) = result.inspect_err(|error| assert_printable(error)) else { continue };
+        let Ok(bytes) = result.inspect_err(assert_printable) else { continue };
         let new = Dynamic::parse(descriptor, &bytes).unwrap();
         assert!(!is_set || path.get(new).unwrap().is_some());
 

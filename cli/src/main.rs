@@ -91,7 +91,7 @@ fn set(
     let mut document = input.open(reading).map_err(input.blame())?;
     let format = document.format();
     if output != file && Format::by_name(output).is_some_and(|named| named != format) {
-        let advice = format_args!("set writes {format}, as it read; convert changes the format");
+        let advice = format!("set writes {format}, as it read; convert changes the format");
         return Err(Failure::io(output, advice));
     }
     document.message().map_err(input.blame())?;

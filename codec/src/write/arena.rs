@@ -24,16 +24,16 @@ impl Arena {
         self.len = len;
     }
 
-    /// Appends the first `len` of these bytes, if there is room for them all.
+    /// Appends these bytes, if there is room.
     #[inline(always)]
-    pub(super) fn try_put<const N: usize>(&mut self, bytes: [u8; N], len: usize) -> bool {
-        // No message is longer, and saying so spares the sum a test for overflow.
+    pub(super) fn try_put<const N: usize>(&mut self, bytes: [u8; N]) -> bool {
+        // No `Vec` is longer, and saying so spares the sum a test for overflow.
         let start = self.len & (usize::MAX >> 1);
         let Some(room) = self.bytes.get_mut(start..start + N) else {
             return false;
         };
         room.copy_from_slice(&bytes);
-        self.len = start + len;
+        self.len = start + N;
         true
     }
 

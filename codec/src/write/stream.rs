@@ -47,8 +47,8 @@ pub(super) fn try_put_short(out: &mut Arena, tag: u32, bits: u64) -> bool {
     let is_varint = tag & 7 == WireType::Varint as u32 || tag & 7 == WireType::Delimited as u32;
     match tag {
         _ if !is_varint || bits >= 0x80 => false,
-        ..0x80 => out.try_put([tag as u8, bits as u8], 2),
-        0x80..0x4000 => out.try_put([tag as u8 | 0x80, (tag >> 7) as u8, bits as u8], 3),
+        ..0x80 => out.try_put([tag as u8, bits as u8]),
+        0x80..0x4000 => out.try_put([tag as u8 | 0x80, (tag >> 7) as u8, bits as u8]),
         _ => false,
     }
 }

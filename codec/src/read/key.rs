@@ -30,9 +30,11 @@ impl<'a> Key<'a> {
 
     #[inline(always)]
     pub(crate) fn text(text: &'a [u8]) -> Self {
-        let rank = match text.first_chunk() {
-            Some(&first) => u64::from_be_bytes(first),
-            None => text.iter().rfold(0, |rank, &byte| rank >> 8 | u64::from(byte) << 56),
+        let half = |bytes: &[u8; 4]| u64::from(u32::from_be_bytes(*bytes));
+        let rank = match (text.first_chunk(), text.first_chunk().zip(text.last_chunk())) {
+            (Some(&first), _) => u64::from_be_bytes(first),
+            (_, Some((first, last))) => half(first) << 32 | half(last) << (8 * (8 - text.len())),
+            _ => text.iter().rfold(0, |rank, &byte| rank >> 8 | u64::from(byte) << 56),
         };
         Self { rank, text }
     }

@@ -24,41 +24,51 @@ impl Arena {
         self.len = len;
     }
 
-    /// Appends these bytes, if there is room.
+    /// The room for `N` more bytes, if there is that much.
     #[inline(always)]
-    pub(super) fn try_put<const N: usize>(&mut self, bytes: [u8; N]) -> bool {
+    fn room<const N: usize>(&mut self) -> Option<&mut [u8; N]> {
         // No `Vec` is longer, and saying so spares the sum a test for overflow.
         let start = self.len & (usize::MAX >> 1);
-        let Some(room) = self.bytes.get_mut(start..start + N) else {
-            return false;
-        };
-        room.copy_from_slice(&bytes);
-        self.len = start + N;
-        true
+        self.bytes.get_mut(start..start + N)?.first_chunk_mut()
     }
 
-    /// Appends two bytes and then a slice, if there is room.
+    /// Appends as many bytes as `fill` says that it has written, if there is room for `N`.
     #[inline(always)]
-    pub(super) fn try_put_after(&mut self, head: [u8; 2], bytes: &[u8]) -> bool {
-        let (start, end) = (self.len, self.len + head.len() + bytes.len());
-        let Some((room_for_head, room)) =
-            self.bytes.get_mut(start..end).and_then(<[u8]>::split_first_chunk_mut)
-        else {
-            return false;
-        };
-        (self.len, *room_for_head) = (end, head);
-        room.copy_from_slice(bytes);
-        true
+    pub(super) fn try_fill<const N: usize>(
+        &mut self,
+        fill: impl FnOnce(&mut [u8; N]) -> usize,
+    ) -> Option<()> {
+        self.len = self.len + fill(self.room()?);
+        Some(())
     }
 
-    /// Appends as many bytes as `fill` says that it has written.
+    /// As [`Self::try_fill`], making room if need be.
     #[inline(always)]
     pub(super) fn fill<const N: usize>(&mut self, fill: impl FnOnce(&mut [u8; N]) -> usize) {
         let start = self.len;
-        if self.bytes.len() < start + N {
-            self.grow(N);
-        }
-        self.len = start + fill(self.bytes[start..].first_chunk_mut().expect("there is room"));
+        self.len = start + fill(if let Some(room) = self.room() { room } else { self.grown() });
+    }
+
+    /// Appends what `head` writes and then `len` more bytes, if there is room. Those are the caller's
+    /// to fill.
+    #[inline(always)]
+    pub(super) fn try_extend<const N: usize>(
+        &mut self,
+        head: impl FnOnce(&mut [u8; N]) -> usize,
+        len: usize,
+    ) -> Option<&mut [u8]> {
+        let room = self.bytes.get_mut(self.len..)?;
+        let head = head(room.first_chunk_mut()?);
+        let rest = room.get_mut(head..head + len)?;
+        self.len += head + len;
+        Some(rest)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grown<const N: usize>(&mut self) -> &mut [u8; N] {
+        self.grow(N);
+        self.room().expect("there is room now")
     }
 
     #[cold]

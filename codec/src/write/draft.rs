@@ -17,7 +17,7 @@ pub(super) struct Bytes<'s> {
 }
 
 impl<'s> Bytes<'s> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn of(self, piece: Piece) -> &'s [u8] {
         self.store.bytes(piece, self.source)
     }
@@ -41,46 +41,65 @@ pub(super) struct Run {
     pub records: Piece,
 }
 
-/// What a draft knows of one field, or of one oneof.
+/// What a draft knows of one field, or of one oneof. All zeros is nothing.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Group {
-    pub has_runs: bool,
-    pub patch: Option<u16>,
+#[repr(align(4))]
+struct Group {
+    has_runs: bool,
+    /// The index of its patch, plus one.
+    patch: u16,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Draft {
-    pub fields: &'static [Field],
+    table: &'static Table,
     pub runs: Vec<Run>,
     /// What a new message streamed before it became a draft: of a map entry, the key at least.
-    pub streamed: Span,
+    pub streamed: Piece,
     /// By [`Field::group`].
-    pub groups: Vec<Group>,
+    groups: Vec<Group>,
     pub patches: Pool<Patch>,
+    /// After [`Self::settle`], the changed patches that have no runs: each one's [`Field::index`]
+    /// and its own, in ascending order.
+    pub added: Vec<(u16, u16)>,
     pub is_changed: bool,
 }
 
+impl Default for Draft {
+    fn default() -> Self {
+        let (runs, streamed, groups, patches, added, is_changed) = Default::default();
+        Self { table: &Table::EMPTY, runs, streamed, groups, patches, added, is_changed }
+    }
+}
+
 impl Draft {
+    #[inline(always)]
     pub(super) fn reset(&mut self, table: &'static Table) {
-        self.fields = table.fields;
+        // Only what the last use touched needs clearing, which is little of a wide message.
+        let patched = self.patches.iter().map(|patch| patch.field);
+        for field in self.runs.iter().filter_map(|run| run.field).chain(patched) {
+            self.groups[usize::from(field.group)] = Group::default();
+        }
+        if self.groups.len() < table.fields.len() {
+            self.groups.resize(table.fields.len(), Group::default());
+        }
         self.runs.clear();
-        self.groups.clear();
-        self.groups.resize(table.fields.len(), Group::default());
         self.patches.truncate(0);
-        self.is_changed = false;
+        (self.table, self.is_changed) = (table, false);
     }
 
-    /// Appends records that stay as they are unless their field is touched.
-    pub(super) fn add_records(&mut self, table: &'static Table, records: Piece, bytes: Bytes<'_>) {
+    /// Appends records that stay as they are unless their field is touched. `bytes` are theirs.
+    #[inline(never)]
+    pub(super) fn add_records(&mut self, records: Piece, bytes: &[u8]) {
         let mut previous_tag = 0;
-        for record in bytes.records(records) {
+        for record in Reader::new(bytes, Span::new(0, bytes.len())) {
             let records = records.part(record.span());
             if let Some(run) = self.runs.last_mut().filter(|_| record.tag == previous_tag) {
-                run.records.span.end = records.span.end;
+                run.records.absorb(records);
                 continue;
             }
             previous_tag = record.tag;
-            let field = table.find(record.tag);
+            let field = self.table.find(record.tag);
             self.runs.push(Run { field, records });
             if let Some(field) = field {
                 self.groups[usize::from(field.group)].has_runs = true;
@@ -95,20 +114,18 @@ impl Draft {
     }
 
     /// The patch of a field or of its oneof, holding the values that it has now.
+    #[inline(always)]
     pub(super) fn read(&mut self, field: &'static Field, bytes: Bytes<'_>) -> &mut Patch {
-        let (index, is_new) = self.patch_index(field);
+        let (index, has_unread_runs) = self.patch_index(field);
         let patch = &mut self.patches[index];
-        if is_new && self.groups[usize::from(field.group)].has_runs {
-            for run in &self.runs {
-                if let Some(member) = run.field.filter(|member| member.group == field.group) {
-                    patch.add_records(member, run.records, bytes);
-                }
-            }
+        if has_unread_runs {
+            patch.add_runs(&self.runs, bytes.store, bytes.source);
         }
         patch
     }
 
     /// As [`Self::read`], for a caller that changes the patch.
+    #[inline(always)]
     pub(super) fn change(&mut self, field: &'static Field, bytes: Bytes<'_>) -> &mut Patch {
         self.is_changed = true;
         let patch = self.read(field, bytes);
@@ -116,31 +133,73 @@ impl Draft {
         patch
     }
 
+    /// The items of a field that has been read.
+    #[inline(always)]
+    pub(super) fn items(&mut self, field: &Field) -> &mut Vec<Item> {
+        &mut self.patch_of(field).items
+    }
+
+    /// Notes a change within an item of a field that has been read.
+    #[inline(always)]
+    pub(super) fn mark_changed(&mut self, field: &Field) {
+        (self.patch_of(field).is_changed, self.is_changed) = (true, true);
+    }
+
+    #[inline(always)]
+    fn patch_of(&mut self, field: &Field) -> &mut Patch {
+        &mut self.patches[usize::from(self.groups[usize::from(field.group)].patch) - 1]
+    }
+
+    /// The patch that stands for a field's runs, if there is one.
+    #[inline(always)]
+    pub(super) fn changed(&self, field: &Field) -> Option<&Patch> {
+        let index = self.groups[usize::from(field.group)].patch.checked_sub(1)?;
+        Some(&self.patches[usize::from(index)]).filter(|patch| patch.is_changed)
+    }
+
     /// Empties a field and the rest of its oneof, and then gives it the item, if there is one.
     #[inline(always)]
     pub(super) fn replace(&mut self, field: &'static Field, item: Option<Item>) {
-        let (index, is_new) = self.patch_index(field);
+        let (index, has_unread_runs) = self.patch_index(field);
         let patch = &mut self.patches[index];
-        let was_set =
-            !patch.items.is_empty() || is_new && self.groups[usize::from(field.group)].has_runs;
-        if was_set || item.is_some() {
+        if has_unread_runs || !patch.items.is_empty() || item.is_some() {
             (patch.is_changed, self.is_changed) = (true, true);
         }
         patch.select(field);
-        patch.items.extend(item);
+        if let Some(item) = item {
+            patch.items.push(item);
+        }
     }
 
-    #[inline]
+    /// The index of a field's patch, and whether that is new and lacks the values of some runs.
+    #[inline(always)]
     fn patch_index(&mut self, field: &'static Field) -> (usize, bool) {
         let group = &mut self.groups[usize::from(field.group)];
-        if let Some(index) = group.patch {
+        if let Some(index) = group.patch.checked_sub(1) {
             return (index.into(), false);
         }
         let index = self.patches.reuse();
-        group.patch = Some(index as u16);
-        self.patches[index].select(field);
-        self.patches[index].is_changed = false;
-        (index, true)
+        group.patch = index as u16 + 1;
+        let patch = &mut self.patches[index];
+        patch.select(field);
+        patch.is_changed = false;
+        (index, group.has_runs)
+    }
+
+    /// Puts maps and added fields in the order in which they are emitted.
+    #[inline(always)]
+    pub(super) fn settle(&mut self, bytes: Bytes<'_>) {
+        self.added.clear();
+        for (patch, index) in self.patches.iter_mut().zip(0..).filter(|(patch, _)| patch.is_changed)
+        {
+            if patch.field.label == Label::Map {
+                patch.sort(bytes);
+            }
+            if !self.groups[usize::from(patch.field.group)].has_runs {
+                self.added.push((patch.field.index, index));
+            }
+        }
+        self.added.sort_unstable();
     }
 }
 
@@ -186,6 +245,11 @@ pub(super) struct Patch {
     sorted: usize,
 }
 
+#[inline(never)]
+fn rank_of(map: &Field, entry: &[u8]) -> u64 {
+    Key::of_entry(Key::type_in(map), entry, Span::new(0, entry.len())).rank
+}
+
 impl Default for Patch {
     fn default() -> Self {
         Self { field: &Field::PLACEHOLDER, items: Vec::new(), is_changed: false, sorted: 0 }
@@ -203,6 +267,18 @@ impl Patch {
         self.field.index == field.index && !self.items.is_empty()
     }
 
+    /// Adds the values in those runs that are of this patch's field or oneof.
+    #[inline(never)]
+    fn add_runs(&mut self, runs: &[Run], store: &Store, source: &[u8]) {
+        let group = self.field.group;
+        for run in runs {
+            if let Some(member) = run.field.filter(|member| member.group == group) {
+                self.add_records(member, run.records, Bytes { store, source });
+            }
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn add_records(&mut self, field: &'static Field, records: Piece, bytes: Bytes<'_>) {
         for record in bytes.records(records) {
             let item = Item::of_record(&record, records);
@@ -222,12 +298,13 @@ impl Patch {
         }
     }
 
+    #[inline(always)]
     pub(super) fn add(&mut self, field: &'static Field, mut item: Item, bytes: Bytes<'_>) {
         if self.field.index != field.index {
             self.select(field);
         }
         if field.label == Label::Map {
-            item.rank = bytes.key(Key::type_in(field), item.payload).rank;
+            item.rank = rank_of(field, bytes.of(item.payload));
             item.serial = self.items.len() as u32;
         }
         self.items.push(item);

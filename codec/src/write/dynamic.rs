@@ -164,8 +164,8 @@ impl DynamicEditor<'_> {
     pub fn entry(&mut self, field: &FieldDescriptor, key: Value<'_>) -> Outcome<DynamicEditor<'_>> {
         let [map, key_field, value_field] = self.own_map(field)?;
         let (key, descriptor) = (put(key_field, key)?, value_field.message().ok_or(mismatch(map))?);
-        let mut editor = self.editor.reborrow();
-        editor.enter_value(&map.field, [&key_field.field, &value_field.field], key);
+        let fields = [&key_field.field, &value_field.field];
+        let editor = self.editor.reborrow().open_value(&map.field, fields, key);
         Ok(DynamicEditor { editor, descriptor })
     }
 

@@ -2,11 +2,13 @@
 //!
 //! Each first asks whether the message can go on being streamed, and otherwise works on its draft.
 
+use super::arena::Arena;
 use super::draft::{Bytes, Draft, Item, Patch};
 use super::input::Put;
 use super::piece::Piece;
 use super::stream::{
-    FEW, put_any_head, put_bytes, put_few_packed, put_head, put_packed, set_length, try_put_short,
+    FEW, Tag, put_bytes, put_few_packed, put_head, put_packed, set_length, try_put_head,
+    try_put_payload, try_put_short,
 };
 use super::writer::{Progress, Writer};
 use super::{LARGE, WriteError};
@@ -43,9 +45,14 @@ impl<'w> Editor<'w> {
 
     #[inline(never)]
     fn close(&mut self) {
-        for _ in 0..self.opened {
-            self.writer.close(self.source);
+        if self.writer.try_close_short(self.opened).is_none() {
+            self.close_each();
         }
+    }
+
+    #[inline(never)]
+    fn close_each(&mut self) {
+        (0..self.opened).for_each(|_| self.writer.close(self.source));
     }
 
     #[inline(always)]
@@ -59,15 +66,18 @@ impl<'w> Editor<'w> {
         self.writer.progress < Progress(field.group_number)
     }
 
+    #[inline(always)]
     fn draft(&mut self) -> (&mut Draft, Bytes<'_>) {
         self.writer.draft(self.writer.store.arena.len(), self.source)
     }
 
+    #[inline(always)]
     fn read(&mut self, field: &'static Field) -> (&mut Patch, Bytes<'_>) {
         let (draft, bytes) = self.draft();
         (draft.read(field, bytes), bytes)
     }
 
+    #[inline(always)]
     fn change(&mut self, field: &'static Field) -> (&mut Patch, Bytes<'_>) {
         let (draft, bytes) = self.draft();
         (draft.change(field, bytes), bytes)
@@ -76,51 +86,73 @@ impl<'w> Editor<'w> {
     /// Replaces a singular field.
     #[inline(always)]
     pub(super) fn set(&mut self, field: &'static Field, value: Put<'_>) {
-        if self.is_before(field) {
-            if field.label == Label::Implicit && value.is_default() {
-                return;
-            }
-            if let Put::Bits(bits) = value
-                && try_put_short(&mut self.writer.store.arena, field.value_tag(), bits)
-            {
-                return self.writer.progress = Progress(field.number());
-            }
+        if field.label == Label::Implicit && value.is_default() && self.is_before(field) {
+            return;
         }
         match value {
-            Put::Bits(bits) => self.set_number(field, bits),
-            Put::Bytes(bytes) => self.set_bytes(field, bytes),
+            Put::Bits(bits) if Tag::of_value(field).is_short_with(bits) => {
+                self.set_number_by(try_put_short, field, Tag::of_value(field), bits)
+            }
+            Put::Bits(bits) => self.set_number(field, Tag::of_value(field), bits),
+            Put::Bytes(bytes) => self.set_bytes(field, Tag::delimited(field), bytes),
             _ => self.replace(field, value),
         }
     }
 
+    // It calls only as its last act, so it saves no registers.
     #[inline(never)]
-    fn set_number(&mut self, field: &'static Field, bits: u64) {
-        if !self.is_before(field) {
-            return self.set_number_in_draft(field, bits);
+    fn set_number(&mut self, field: &'static Field, tag: Tag, bits: u64) {
+        self.set_number_by(try_put_head, field, tag, bits);
+    }
+
+    #[inline(always)]
+    fn set_number_by(
+        &mut self,
+        try_put: impl FnOnce(&mut Arena, Tag, u64) -> Option<()>,
+        field: &'static Field,
+        tag: Tag,
+        bits: u64,
+    ) {
+        let number = field.number();
+        if self.is_before(field) && try_put(&mut self.writer.store.arena, tag, bits).is_some() {
+            self.writer.progress = Progress(number);
+        } else {
+            self.replace_number(field, bits);
         }
-        self.writer.progress = Progress(field.number());
-        put_any_head(&mut self.writer.store.arena, field.number(), field.ty.wire_type(), bits);
     }
 
     /// [`Self::replace`] for the commonest edit, with one look-up and no record to read back.
+    #[cold]
     #[inline(never)]
-    fn set_number_in_draft(&mut self, field: &'static Field, bits: u64) {
+    fn replace_number(&mut self, field: &'static Field, bits: u64) {
         let record = self.end();
         if bits != 0 || field.label != Label::Implicit {
-            put_head(&mut self.writer.store.arena, field.number(), field.ty.wire_type(), bits);
+            put_head(&mut self.writer.store.arena, Tag::of_value(field), bits);
+        }
+        if self.is_before(field) {
+            return self.writer.progress = Progress(field.number());
         }
         let written = Piece::arena(record, self.end());
         let (draft, _) = self.writer.draft(record, self.source);
         draft.replace(field, (written.len() > 0).then(|| Item::of_number(written, field)));
     }
 
+    /// As [`Self::set_number`].
     #[inline(never)]
-    fn set_bytes(&mut self, field: &'static Field, bytes: &[u8]) {
-        if !self.is_before(field) || bytes.len() >= LARGE {
-            return self.replace(field, Put::Bytes(bytes));
+    fn set_bytes(&mut self, field: &'static Field, tag: Tag, bytes: &[u8]) {
+        if self.is_before(field)
+            && let Some(payload) = try_put_payload(&mut self.writer.store.arena, tag, bytes.len())
+        {
+            self.writer.progress = Progress(field.number());
+            payload.copy_from_slice(bytes);
+        } else {
+            self.replace_bytes(field, bytes);
         }
-        self.writer.progress = Progress(field.number());
-        put_bytes(&mut self.writer.store.arena, field.number(), bytes);
+    }
+
+    #[inline(never)]
+    fn replace_bytes(&mut self, field: &'static Field, bytes: &[u8]) {
+        self.replace(field, Put::Bytes(bytes));
     }
 
     #[inline(never)]
@@ -158,7 +190,7 @@ impl<'w> Editor<'w> {
         let record = self.end();
         let (bytes, shared): (&[u8], _) = match value {
             Put::Bits(bits) => {
-                put_head(&mut self.writer.store.arena, field.number(), field.ty.wire_type(), bits);
+                put_head(&mut self.writer.store.arena, Tag::of_value(field), bits);
                 return self.writer.commit(field, record, self.source);
             }
             Put::Message(message, is_shallow) => {
@@ -170,7 +202,7 @@ impl<'w> Editor<'w> {
         if bytes.len() >= LARGE && self.append_without_copy(field, shared, bytes) {
             return;
         }
-        put_bytes(&mut self.writer.store.arena, field.number(), bytes);
+        put_bytes(&mut self.writer.store.arena, Tag::delimited(field), bytes);
         self.writer.commit(field, record, self.source);
     }
 
@@ -205,18 +237,29 @@ impl<'w> Editor<'w> {
         values: impl Iterator<Item = T>,
         to_bits: impl Fn(T) -> u64,
     ) {
+        let is_few = values.size_hint().1.is_some_and(|most| most <= FEW);
+        let is_packed_varints = field.label == Label::Packed && wire_type == WireType::Varint;
+        if !(is_few && is_packed_varints && self.is_before(field)) {
+            return self.append_any_numbers(field, wire_type, values, to_bits);
+        }
+        let Writer { store, progress, last_length, .. } = &mut *self.writer;
+        if let Some(length) =
+            put_few_packed(&mut store.arena, Tag::delimited(field), values.map(to_bits))
+        {
+            (*progress, *last_length) = (Progress(field.number()), length);
+        }
+    }
+
+    #[inline(never)]
+    fn append_any_numbers<T: Copy + Default>(
+        &mut self,
+        field: &'static Field,
+        wire_type: WireType,
+        values: impl Iterator<Item = T>,
+        to_bits: impl Fn(T) -> u64,
+    ) {
         if field.label != Label::Packed {
             return values.for_each(|value| self.append(field, Put::Bits(to_bits(value))));
-        }
-        let is_few = values.size_hint().1.is_some_and(|most| most <= FEW);
-        if is_few && wire_type == WireType::Varint && self.is_before(field) {
-            if let Some(length) =
-                put_few_packed(&mut self.writer.store.arena, field.number(), values.map(to_bits))
-            {
-                (self.writer.progress, self.writer.last_length) =
-                    (Progress(field.number()), length);
-            }
-            return;
         }
         let least = values.size_hint().0.saturating_mul(wire_type.fixed_width().unwrap_or(1));
         if least > MAX_LEN {
@@ -231,7 +274,7 @@ impl<'w> Editor<'w> {
             varint::read(arena, length).1
         } else {
             // A guess at the length, which spares moving the numbers if it has the right width.
-            put_head(arena, field.number(), WireType::Delimited, least as u64);
+            put_head(arena, Tag::delimited(field), least as u64);
             arena.len()
         };
         put_packed(arena, wire_type, values, to_bits);
@@ -272,13 +315,13 @@ impl<'w> Editor<'w> {
     #[inline(always)]
     pub(super) fn open(mut self, field: &'static Field) -> Self {
         self.enter(field);
-        self.opened()
+        self.having_opened(1)
     }
 
     #[inline(always)]
     fn enter(&mut self, field: &'static Field) {
         if self.is_before(field) || !self.reborrow().reenter(field) {
-            self.writer.open_new(field, 0);
+            self.writer.open_new(field, Tag::delimited(field));
         }
     }
 
@@ -296,8 +339,8 @@ impl<'w> Editor<'w> {
     /// Opens a new message at the end of a field.
     #[inline(always)]
     pub(super) fn open_new(self, field: &'static Field) -> Self {
-        self.writer.open_new(field, 0);
-        self.opened()
+        self.writer.open_new(field, Tag::delimited(field));
+        self.having_opened(1)
     }
 
     /// Opens an element of a repeated field of messages.
@@ -308,12 +351,12 @@ impl<'w> Editor<'w> {
             return self.open_new(field);
         }
         self.writer.reopen(field, index..index + 1, self.source);
-        self.opened()
+        self.having_opened(1)
     }
 
     #[inline(always)]
-    fn opened(mut self) -> Self {
-        self.opened += 1;
+    fn having_opened(mut self, opened: usize) -> Self {
+        self.opened = opened;
         self
     }
 
@@ -349,7 +392,7 @@ impl<'w> Editor<'w> {
             }
             for (token, payload) in field.tokens() {
                 let arena = &mut self.writer.store.arena;
-                put_head(arena, token.number(), token.wire_type, token.bits);
+                put_head(arena, Tag::new(token.tag), token.bits);
                 if token.wire_type == WireType::Delimited {
                     arena.put_slice(payload);
                 }
@@ -361,73 +404,62 @@ impl<'w> Editor<'w> {
 
 /// Maps. A caller gives the key as an entry's first field would take it.
 impl<'w> Editor<'w> {
-    /// Whether an entry under `key` would come after all that has been streamed.
-    #[inline(always)]
-    fn is_before_entry(&self, map: &Field, key_type: Type, key: Key<'_>) -> bool {
-        let Writer { progress, last_rank, .. } = *self.writer;
-        progress < Progress(map.number())
-            || progress == Progress(map.number())
-                && (last_rank < key.rank
-                    || last_rank == key.rank && self.writer.last_key(key_type) < key)
-    }
-
     /// Opens a new entry under `key`, which replaces any that the map has. Its value is to be set.
     #[inline(always)]
     pub(super) fn open_new_entry(
-        mut self,
+        self,
         map: &'static Field,
         key_field: &'static Field,
         key: Put<'_>,
     ) -> Self {
-        if !self.is_before_entry(map, key_field.ty, key.as_key(key_field.ty)) {
-            self.draft();
+        let decoded = key.as_key(key_field.ty);
+        if !self.writer.is_before_entry(map, key_field.ty, decoded) {
+            self.writer.draft(self.end(), self.source);
         }
-        self.enter_new_entry(map, key_field, key);
-        self.opened()
+        self.writer.open_entry(map, key_field, key, decoded.rank);
+        self.having_opened(1)
     }
 
     /// Opens the message under `key`, which is added if it is absent.
     #[inline(always)]
-    pub(super) fn enter_value(
-        &mut self,
+    pub(super) fn open_value(
+        mut self,
         map: &'static Field,
         [key_field, value_field]: [&'static Field; 2],
         key: Put<'_>,
-    ) {
-        match self.find(map, key_field.ty, key) {
-            Some(place) => self.writer.reopen(map, place..place + 1, self.source),
-            None => self.enter_new_entry(map, key_field, key),
+    ) -> Self {
+        let decoded = key.as_key(key_field.ty);
+        if self.writer.is_before_entry(map, key_field.ty, decoded)
+            || !self.reborrow().reenter_value(map, value_field, decoded)
+        {
+            self.writer.open_entry(map, key_field, key, decoded.rank);
+            self.writer.open_inline(value_field, Tag::delimited(value_field), 0);
         }
-        self.enter(value_field);
-        self.opened += 2;
+        self.having_opened(2)
+    }
+
+    #[inline(never)]
+    fn reenter_value(mut self, map: &'static Field, value: &'static Field, key: Key<'_>) -> bool {
+        let Some(place) = self.find(map, key) else {
+            return false;
+        };
+        self.writer.reopen(map, place..place + 1, self.source);
+        self.enter(value);
+        true
     }
 
     pub(super) fn remove_key(&mut self, map: &'static Field, key_type: Type, key: Put<'_>) {
-        if let Some(place) = self.find(map, key_type, key) {
+        let key = key.as_key(key_type);
+        if !self.writer.is_before_entry(map, key_type, key)
+            && let Some(place) = self.find(map, key)
+        {
             self.change(map).0.items[place].is_removed = true;
         }
     }
 
-    #[inline(always)]
-    fn find(&mut self, map: &'static Field, key_type: Type, key: Put<'_>) -> Option<usize> {
-        let key = key.as_key(key_type);
-        if self.is_before_entry(map, key_type, key) {
-            return None;
-        }
+    fn find(&mut self, map: &'static Field, key: Key<'_>) -> Option<usize> {
         let (patch, bytes) = self.read(map);
         patch.find(key, bytes)
-    }
-
-    /// Streams the key, even a large one: that is where a draft looks for it.
-    #[inline(always)]
-    fn enter_new_entry(&mut self, map: &'static Field, key_field: &'static Field, key: Put<'_>) {
-        self.writer.open_new(map, key.as_key(key_field.ty).rank);
-        let arena = &mut self.writer.store.arena;
-        match key {
-            Put::Bits(bits) => put_head(arena, 1, key_field.ty.wire_type(), bits),
-            _ => put_bytes(arena, 1, key.as_bytes()),
-        }
-        self.writer.progress = Progress(1);
     }
 }
 

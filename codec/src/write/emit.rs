@@ -6,9 +6,11 @@ use super::LARGE;
 use super::arena::Arena;
 use super::draft::{Bytes, Draft, Item, Patch};
 use super::piece::{Piece, Store};
-use super::stream::{put_head, put_varint};
+use super::stream::{Tag, put_head, put_varint};
 use crate::schema::{Field, Label};
-use crate::wire::{Span, WireType};
+
+/// [`LARGE`] for bytes outside the arena. It is lower, as it makes no streamed message a draft.
+const LARGE_UNTOUCHED: usize = 1024;
 
 /// Fills `pieces` with the encoding of `drafts[root]`, and gives its length. Large pieces stay where
 /// they are, and each run of small ones is copied into one.
@@ -21,20 +23,24 @@ pub(super) fn emit(
     source: &[u8],
     pieces: &mut Vec<Piece>,
 ) -> usize {
-    for patch in drafts[first..].iter_mut().flat_map(|draft| draft.patches.iter_mut()) {
-        if patch.is_changed && patch.field.label == Label::Map {
-            patch.sort(Bytes { store, source });
-        }
-    }
+    drafts[first..].iter_mut().for_each(|draft| draft.settle(Bytes { store, source }));
     pieces.clear();
     let mut emitter = Emitter { drafts, arena: &mut store.arena, pieces, len: 0 };
     emitter.draft(&drafts[root]);
     let len = emitter.len;
 
-    for piece in pieces.iter_mut().filter(|piece| piece.len() < LARGE) {
-        *piece = store.copy(*piece, source);
+    let mut kept: usize = 0;
+    for index in 0..pieces.len() {
+        let mut piece = pieces[index];
+        if piece.len() < if piece.is_in_arena() { LARGE } else { LARGE_UNTOUCHED } {
+            piece = store.copy(piece, source);
+        }
+        if !pieces[..kept].last_mut().is_some_and(|last| last.absorb(piece)) {
+            pieces[kept] = piece;
+            kept += 1;
+        }
     }
-    pieces.dedup_by(|next, previous| previous.absorb(*next));
+    pieces.truncate(kept);
     len
 }
 
@@ -52,35 +58,22 @@ impl Emitter<'_> {
         let known =
             draft.runs.iter().rposition(|run| run.field.is_some()).map_or(0, |last| last + 1);
         let (body, trailer) = draft.runs.split_at(known);
-        let changed = |field: &Field| {
-            let index = draft.groups[usize::from(field.group)].patch?;
-            Some(&draft.patches[usize::from(index)]).filter(|patch| patch.is_changed)
-        };
-        let is_added = |patch: &&Patch| {
-            patch.is_changed && !draft.groups[usize::from(patch.field.group)].has_runs
-        };
-        let mut added = (draft.fields.iter())
-            .filter_map(|field| changed(field).filter(|patch| patch.field.index == field.index))
-            .filter(is_added)
-            .take(draft.patches.iter().filter(is_added).count());
-        let mut next_added = added.next();
-
+        let mut added = &draft.added[..];
         // Untouched runs are joined here, which is cheaper than among the pieces.
-        let mut untouched = Piece::arena(0, 0);
+        let mut untouched = Piece::default();
         for (place, run) in body.iter().enumerate() {
-            let patch = run.field.and_then(changed);
-            let precedes =
-                |added: &&Patch| run.field.is_some_and(|field| added.field.index < field.index);
-            if patch.is_none()
-                && next_added.filter(precedes).is_none()
-                && untouched.absorb(run.records)
-            {
+            let patch = run.field.and_then(|field| draft.changed(field));
+            let index = run.field.map_or(0, |field| field.index);
+            let follows_added = added.first().is_some_and(|added| added.0 < index);
+            if patch.is_none() && !follows_added && untouched.absorb(run.records) {
                 continue;
             }
-            self.push(core::mem::replace(&mut untouched, Piece::arena(0, 0)));
-            while let Some(patch) = next_added.filter(precedes) {
-                self.patch(patch);
-                next_added = added.next();
+            self.push(core::mem::take(&mut untouched));
+            while let [(first, patch), later @ ..] = added
+                && *first < index
+            {
+                self.patch(&draft.patches[usize::from(*patch)]);
+                added = later;
             }
             // The search ends at the field's previous run, so all of them together are linear.
             let mut earlier = body[..place].iter().rev().filter_map(|run| run.field);
@@ -91,7 +84,7 @@ impl Emitter<'_> {
             }
         }
         self.push(untouched);
-        next_added.into_iter().chain(added).for_each(|patch| self.patch(patch));
+        added.iter().for_each(|&(_, patch)| self.patch(&draft.patches[usize::from(patch)]));
         trailer.iter().for_each(|run| self.push(run.records));
     }
 
@@ -107,16 +100,12 @@ impl Emitter<'_> {
 
     fn item(&mut self, field: &Field, item: &Item) {
         let drafts = self.drafts;
-        let Piece { home, span } = item.payload;
         if let Some(draft) =
             item.draft.map(|index| &drafts[index as usize]).filter(|draft| draft.is_changed)
         {
             self.delimited(field, |emitter| emitter.draft(draft));
         } else if item.head > 0 {
-            self.push(Piece {
-                home,
-                span: Span::new(span.start - usize::from(item.head), span.end),
-            });
+            self.push(item.payload.with_head(item.head));
         } else if field.ty.is_number() {
             let start = self.arena.len();
             put_varint(self.arena, field.value_tag().into());
@@ -130,16 +119,15 @@ impl Emitter<'_> {
     /// Emits a payload, and then the tag and the length in a place that was kept before it.
     fn delimited(&mut self, field: &Field, payload: impl FnOnce(&mut Self)) {
         let (place, before) = (self.pieces.len(), self.len);
-        // Nothing starts where this ends, so it absorbs nothing.
-        self.pieces.push(Piece::arena(usize::MAX, usize::MAX));
+        self.pieces.push(Piece::PLACEHOLDER);
         payload(self);
         let start = self.arena.len();
-        put_head(self.arena, field.number(), WireType::Delimited, (self.len - before) as u64);
+        put_head(self.arena, Tag::delimited(field), (self.len - before) as u64);
         self.pieces[place] = Piece::arena(start, self.arena.len());
         self.len = self.len.saturating_add(self.arena.len() - start);
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, piece: Piece) {
         self.len = self.len.saturating_add(piece.len());
         if piece.len() > 0 && !self.pieces.last_mut().is_some_and(|last| last.absorb(piece)) {

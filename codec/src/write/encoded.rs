@@ -58,7 +58,7 @@ impl Writer {
     /// # Errors
     ///
     /// As for [`Self::build`].
-    #[inline]
+    #[inline(always)]
     pub fn edit<'s, 'a: 's, M: Message>(
         &'s mut self,
         message: impl View<'a, Message = M>,

@@ -50,12 +50,9 @@ impl<'v> Put<'v> {
     }
 }
 
-/// A repeated field of the open message.
+/// A field, in a form that a public trait can mention.
 #[derive(Debug)]
-pub struct Target<'w> {
-    pub(super) editor: Editor<'w>,
-    pub(super) field: &'static Field,
-}
+pub struct FieldRef(pub(super) &'static Field);
 
 /// What can be written into a field of the kind `K`. Sealed.
 ///
@@ -71,8 +68,8 @@ pub trait Input<K: Kind>: Sized {
 
     #[doc(hidden)]
     #[inline(always)]
-    fn append_all(values: impl Iterator<Item = Self>, mut target: Target<'_>) {
-        values.for_each(|value| value.with(|value| target.editor.append(target.field, value)));
+    fn append_all(values: impl Iterator<Item = Self>, editor: &mut Editor<'_>, field: FieldRef) {
+        values.for_each(|value| value.with(|value| editor.append(field.0, value)));
     }
 }
 
@@ -85,10 +82,10 @@ macro_rules! number {
             }
 
             #[inline(never)]
-            fn append_all(values: impl Iterator<Item = Self>, mut target: Target<'_>) {
+            fn append_all(values: impl Iterator<Item = Self>, editor: &mut Editor<'_>, field: FieldRef) {
                 let wire_type = const { <$kind as Kind>::TYPE.wire_type() };
                 let values = values.map(|value| *value.borrow());
-                target.editor.append_numbers(target.field, wire_type, values, <$kind as Number>::to_bits);
+                editor.append_numbers(field.0, wire_type, values, <$kind as Number>::to_bits);
             }
         }
     };

@@ -6,44 +6,58 @@ use bytes::Bytes;
 
 use super::LARGE;
 use super::arena::Arena;
+use crate::MAX_LEN;
 use crate::wire::Span;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Home {
-    Arena,
-    /// The buffer of the message that is being edited.
-    Source,
-    /// One of [`Store::shared`].
-    Shared(u32),
+/// A range of addresses, in a space that holds the arena, then the buffer of the message that is
+/// being edited, and then each of [`Store::shared`]. Two words, so that it travels in registers.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Piece {
+    start: u64,
+    end: u64,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Piece {
-    pub home: Home,
-    pub span: Span,
-}
+const SOURCE: u64 = 1 << 62;
+const SHARED: u64 = 2 << 62;
+/// The addresses that each shared buffer is given: more than any message has bytes.
+const SHARED_SPACE: u64 = MAX_LEN as u64 + 1;
 
 impl Piece {
+    /// Holds a place in a list. Nothing starts where it ends, so it absorbs nothing.
+    pub(super) const PLACEHOLDER: Self = Self { start: u64::MAX, end: u64::MAX };
+
     pub(super) const fn arena(start: usize, end: usize) -> Self {
-        Self { home: Home::Arena, span: Span::new(start, end) }
+        Self { start: start as u64, end: end as u64 }
+    }
+
+    pub(super) const fn source(span: Span) -> Self {
+        Self { start: SOURCE, end: SOURCE }.part(span)
     }
 
     pub(super) const fn len(self) -> usize {
-        self.span.len()
+        (self.end - self.start) as usize
+    }
+
+    pub(super) const fn is_in_arena(self) -> bool {
+        self.start < SOURCE
     }
 
     /// The part of this piece at a span that is counted from its start.
     pub(super) const fn part(self, span: Span) -> Self {
-        let start = self.span.start;
-        Self { span: Span::new(start + span.start, start + span.end), ..self }
+        Self { start: self.start + span.start as u64, end: self.start + span.end as u64 }
+    }
+
+    /// This piece, and as many bytes before it.
+    pub(super) const fn with_head(self, head: u8) -> Self {
+        Self { start: self.start - head as u64, ..self }
     }
 
     /// Grows by `next`, if that follows directly.
     #[inline]
     pub(super) fn absorb(&mut self, next: Self) -> bool {
-        let follows = self.home == next.home && self.span.end == next.span.start;
+        let follows = self.end == next.start;
         if follows {
-            self.span.end = next.span.end;
+            self.end = next.end;
         }
         follows
     }
@@ -69,13 +83,19 @@ impl Store {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn bytes<'s>(&'s self, piece: Piece, source: &'s [u8]) -> &'s [u8] {
-        piece.span.of(match piece.home {
-            Home::Arena => &self.arena[..],
-            Home::Source => source,
-            Home::Shared(index) => &self.shared[index as usize],
-        })
+        let (buffer, start) = match piece.start {
+            ..SOURCE => (&self.arena[..], piece.start),
+            SOURCE..SHARED => (source, piece.start - SOURCE),
+            SHARED.. => Self::in_shared(&self.shared, piece),
+        };
+        Span::new(start as usize, start as usize + piece.len()).of(buffer)
+    }
+
+    fn in_shared(shared: &[Bytes], piece: Piece) -> (&[u8], u64) {
+        let address = piece.start - SHARED;
+        (&shared[(address / SHARED_SPACE) as usize], address % SHARED_SPACE)
     }
 
     /// A piece for bytes that lie in the source and are too many to copy.
@@ -83,26 +103,28 @@ impl Store {
     pub(super) fn borrow(&mut self, bytes: &[u8], source: &[u8]) -> Option<Piece> {
         let span = Span::locate(bytes, source).filter(|span| span.len() >= LARGE)?;
         self.last_reference = self.arena.len();
-        Some(Piece { home: Home::Source, span })
+        Some(Piece::source(span))
     }
 
-    /// A piece that keeps `bytes` alive.
+    /// A piece that keeps `bytes` alive, which must be no longer than a message.
     pub(super) fn share(&mut self, bytes: &Bytes) -> Piece {
-        let home = Home::Shared(self.shared.len() as u32);
+        let start = SHARED + self.shared.len() as u64 * SHARED_SPACE;
         self.shared.push(bytes.clone());
         self.last_reference = self.arena.len();
-        Piece { home, span: Span::new(0, bytes.len()) }
+        Piece { start, end: start + bytes.len() as u64 }
     }
 
     /// Copies a piece to the end of the arena.
     #[inline]
     pub(super) fn copy(&mut self, piece: Piece, source: &[u8]) -> Piece {
         let start = self.arena.len();
-        match piece.home {
-            Home::Arena => self.arena.put_own(piece.span.start..piece.span.end),
-            Home::Source => self.arena.put_slice(piece.span.of(source)),
-            Home::Shared(index) => {
-                self.arena.put_slice(piece.span.of(&self.shared[index as usize]))
+        let from = |start: u64| start as usize..start as usize + piece.len();
+        match piece.start {
+            ..SOURCE => self.arena.put_own(from(piece.start)),
+            SOURCE..SHARED => self.arena.put_slice(&source[from(piece.start - SOURCE)]),
+            SHARED.. => {
+                let (buffer, start) = Self::in_shared(&self.shared, piece);
+                self.arena.put_slice(&buffer[from(start)]);
             }
         }
         Piece::arena(start, self.arena.len())
@@ -118,12 +140,18 @@ pub(super) struct Pool<T> {
 
 impl<T: Default> Pool<T> {
     /// Adds an element, which may hold whatever its last use left in it, and gives its index.
+    #[inline(always)]
     pub(super) fn reuse(&mut self) -> usize {
         if self.len == self.elements.len() {
-            self.elements.push(T::default());
+            self.grow();
         }
         self.len += 1;
         self.len - 1
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.elements.push(T::default());
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! Appends numbers and lengths to a buffer.
 
 use super::arena::Arena;
+use crate::schema::Field;
 use crate::wire::WireType;
 use crate::{simd, varint};
 
@@ -41,34 +42,120 @@ pub(super) fn put_varint(out: &mut Arena, value: u64) {
     out.fill::<{ room_for(1) }>(|room| write_varint(room, 0, value));
 }
 
-/// Appends a short tag and a varint or a length of one byte, if they are such and there is room.
-#[inline(always)]
-pub(super) fn try_put_short(out: &mut Arena, tag: u32, bits: u64) -> bool {
-    let is_varint = tag & 7 == WireType::Varint as u32 || tag & 7 == WireType::Delimited as u32;
-    match tag {
-        _ if !is_varint || bits >= 0x80 => false,
-        ..0x80 => out.try_put([tag as u8, bits as u8]),
-        0x80..0x4000 => out.try_put([tag as u8 | 0x80, (tag >> 7) as u8, bits as u8]),
-        _ => false,
+/// A tag as the wire spells it, with its width in the top bits. A setter passes it as a constant.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tag(u64);
+
+impl Tag {
+    const WIDTH_SHIFT: u32 = 61;
+
+    #[inline(always)]
+    pub(super) fn new(tag: u32) -> Self {
+        let (spelled, width) = match u64::from(tag) {
+            tag @ ..0x80 => (tag, 1),
+            tag @ ..0x4000 => (tag & 0x7f | 0x80 | (tag >> 7) << 8, 2),
+            tag => {
+                let (bytes, width) = varint::encode(tag);
+                (simd::fixed_bits(&bytes[..8]), width as u64)
+            }
+        };
+        Self(spelled | width << Self::WIDTH_SHIFT)
+    }
+
+    /// The tag of a record that holds one value of `field`.
+    #[inline(always)]
+    pub(super) fn of_value(field: &Field) -> Self {
+        Self::new(field.value_tag())
+    }
+
+    /// The tag of a record of `field` that has a length.
+    #[inline(always)]
+    pub(super) fn delimited(field: &Field) -> Self {
+        Self::new(WireType::Delimited.tag(field.number()))
+    }
+
+    #[inline(always)]
+    const fn width(self) -> usize {
+        (self.0 >> Self::WIDTH_SHIFT) as usize
+    }
+
+    /// Whether the record of this tag and these bits ends in a varint of one byte, and fits in four.
+    #[inline(always)]
+    pub(super) const fn is_short_with(self, bits: u64) -> bool {
+        self.0 & 7 == WireType::Varint as u64 && self.width() < 4 && bits < 0x80
+    }
+
+    /// Writes the tag and then a zero, and gives the offset of that.
+    #[inline(always)]
+    fn write(self, room: &mut [u8]) -> usize {
+        room[..8].copy_from_slice(&self.0.to_le_bytes());
+        self.width()
     }
 }
 
-/// Appends a tag, and the number or the length that follows it.
+/// The room that a tag and the number or the length after it may need.
+const HEAD: usize = room_for(2);
+
 #[inline(always)]
-pub(super) fn put_head(out: &mut Arena, number: u32, wire_type: WireType, bits: u64) {
-    if !try_put_short(out, wire_type.tag(number), bits) {
-        put_long_head(out, number, wire_type, bits);
+fn write_head(room: &mut [u8; HEAD], tag: Tag, bits: u64) -> usize {
+    /// By wire type. The tags of a group have nothing after them.
+    const FIXED_WIDTHS: [u8; 8] = [0, 8, 0, 0, 0, 4, 0, 0];
+    let (pos, wire_type) = (tag.write(room), tag.0 as usize & 7);
+    if wire_type == WireType::Varint as usize || wire_type == WireType::Delimited as usize {
+        return write_varint(room, pos, bits);
     }
+    room[pos..pos + 8].copy_from_slice(&bits.to_le_bytes());
+    pos + usize::from(FIXED_WIDTHS[wire_type])
+}
+
+/// Appends a tag, and the number or the length that follows it.
+#[inline(never)]
+pub(super) fn put_head(out: &mut Arena, tag: Tag, bits: u64) {
+    out.fill(|room| write_head(room, tag, bits));
+}
+
+/// [`put_head`], if there is room.
+#[inline(always)]
+pub(super) fn try_put_head(out: &mut Arena, tag: Tag, bits: u64) -> Option<()> {
+    out.try_fill(|room| write_head(room, tag, bits))
+}
+
+/// [`try_put_head`] in one store, if [`Tag::is_short_with`] the bits.
+#[inline(always)]
+pub(super) fn try_put_short(out: &mut Arena, tag: Tag, bits: u64) -> Option<()> {
+    out.try_fill(|room| {
+        *room = (tag.0 as u32 | (bits as u32) << (8 * tag.width())).to_le_bytes();
+        tag.width() + 1
+    })
+}
+
+/// Appends a tag and a length of zero, which [`set_length`] replaces.
+#[inline(always)]
+pub(super) fn put_opening(out: &mut Arena, tag: Tag) {
+    out.fill::<8>(|room| tag.write(room) + 1);
 }
 
 /// Appends a record of bytes.
 #[inline(always)]
-pub(super) fn put_bytes(out: &mut Arena, number: u32, bytes: &[u8]) {
-    let (tag, len) = (WireType::Delimited.tag(number), bytes.len());
-    if !(tag < 0x80 && len < 0x80 && out.try_put_after([tag as u8, len as u8], bytes)) {
-        put_long_head(out, number, WireType::Delimited, len as u64);
-        out.put_slice(bytes);
+pub(super) fn put_bytes(out: &mut Arena, tag: Tag, bytes: &[u8]) {
+    match try_put_payload(out, tag, bytes.len()) {
+        Some(payload) => payload.copy_from_slice(bytes),
+        None => {
+            put_head(out, tag, bytes.len() as u64);
+            out.put_slice(bytes);
+        }
     }
+}
+
+/// Appends a record whose payload the caller fills, if that is short and there is room.
+#[inline(always)]
+pub(super) fn try_put_payload(out: &mut Arena, tag: Tag, len: usize) -> Option<&mut [u8]> {
+    let head = |room: &mut [u8; 8]| {
+        let length = tag.write(room);
+        room[length] = len as u8;
+        length + 1
+    };
+    if len < 0x80 { out.try_extend(head, len) } else { None }
 }
 
 /// Appends a record of up to [`FEW`] packed varints, unless there are none. Gives the offset of its
@@ -76,12 +163,12 @@ pub(super) fn put_bytes(out: &mut Arena, number: u32, bytes: &[u8]) {
 #[inline(always)]
 pub(super) fn put_few_packed(
     out: &mut Arena,
-    number: u32,
+    tag: Tag,
     values: impl Iterator<Item = u64>,
 ) -> Option<usize> {
     let (start, mut length) = (out.len(), 0);
     out.fill::<{ room_for(FEW + 1) }>(|room| {
-        length = write_varint(room, 0, WireType::Delimited.tag(number).into());
+        length = tag.write(room);
         let mut end = length + 1;
         for value in values {
             end = write_varint(room, end, value);
@@ -90,24 +177,6 @@ pub(super) fn put_few_packed(
         if end > length + 1 { end } else { 0 }
     });
     (out.len() > start).then_some(start + length)
-}
-
-#[inline(never)]
-fn put_long_head(out: &mut Arena, number: u32, wire_type: WireType, bits: u64) {
-    put_any_head(out, number, wire_type, bits);
-}
-
-/// [`put_head`] with no shortcut.
-#[inline(always)]
-pub(super) fn put_any_head(out: &mut Arena, number: u32, wire_type: WireType, bits: u64) {
-    out.fill::<{ room_for(2) }>(|room| {
-        let pos = write_varint(room, 0, wire_type.tag(number).into());
-        if let WireType::Varint | WireType::Delimited = wire_type {
-            return write_varint(room, pos, bits);
-        }
-        room[pos..pos + 8].copy_from_slice(&bits.to_le_bytes());
-        pos + wire_type.fixed_width().unwrap_or(0)
-    });
 }
 
 /// Appends numbers without tags.
@@ -185,11 +254,12 @@ fn set_long_length(out: &mut Arena, at: usize, payload: usize) {
     let (end, len) = (out.len(), out.len() - payload);
     let (bytes, width) = varint::encode(len as u64);
     if at + width != payload {
-        out.put_slice(&bytes);
+        out.fill::<{ varint::MAX_WIDTH }>(|_| varint::MAX_WIDTH);
         out.copy_within(payload..end, at + width);
         out.truncate(at + width + len);
     }
-    for (slot, byte) in out[at..at + width].iter_mut().zip(bytes) {
-        *slot = byte;
+    match &mut out[at..at + width] {
+        [low, high] => [*low, *high] = [bytes[0], bytes[1]],
+        length => length.copy_from_slice(&bytes[..width]),
     }
 }

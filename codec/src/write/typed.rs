@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use super::editor::Editor;
-use super::input::{Input, Target};
+use super::input::{FieldRef, Input};
 use crate::kind::{Entry, Kind, MapKey};
 use crate::read::UnknownFields;
 use crate::schema::{Field, Invariant, Label, Message, View, field, field_of, table};
@@ -18,6 +18,13 @@ impl<M> core::fmt::Debug for RawEditor<'_, M> {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         self.editor.fmt(f)
     }
+}
+
+/// A repeated field of the open message.
+#[derive(Debug)]
+struct Target<'w> {
+    editor: Editor<'w>,
+    field: &'static Field,
 }
 
 /// The editor of the open message, which must be an `M`.
@@ -41,9 +48,9 @@ impl<M: Message> RawEditor<'_, M> {
         &mut self,
         values: impl IntoIterator<Item: Input<K>>,
     ) {
-        let mut elements = self.repeated::<NUMBER, K>();
-        elements.target.editor.empty(elements.target.field);
-        elements.extend(values);
+        let field = field_of::<M, NUMBER, K, false>();
+        self.editor.empty(field);
+        Input::append_all(values.into_iter(), &mut self.editor, FieldRef(field));
     }
 
     /// Replaces a map.
@@ -129,8 +136,7 @@ impl<K: Kind> RepeatedEditor<'_, K> {
     /// Appends elements.
     #[inline(always)]
     pub fn extend(&mut self, values: impl IntoIterator<Item: Input<K>>) -> &mut Self {
-        let target = Target { editor: self.target.editor.reborrow(), ..self.target };
-        Input::append_all(values.into_iter(), target);
+        Input::append_all(values.into_iter(), &mut self.target.editor, FieldRef(self.target.field));
         self
     }
 
@@ -138,7 +144,7 @@ impl<K: Kind> RepeatedEditor<'_, K> {
     pub fn set(&mut self, index: usize, value: impl Input<K>) -> &mut Self {
         let field = self.target.field;
         self.target.editor.splice(field, index, |editor| {
-            Input::append_all([value].into_iter(), Target { editor: editor.reborrow(), field });
+            Input::append_all([value].into_iter(), editor, FieldRef(field));
         });
         self
     }
@@ -216,8 +222,10 @@ impl<'w, K: MapKey, M: Message> MapEditor<'w, K, M> {
     /// Opens the message under `key`, which is added if the map has none.
     #[inline(always)]
     pub fn entry(self, key: impl Input<K>) -> M::Editor<'w> {
-        let Target { mut editor, field } = self.target;
-        key.with(|key| editor.enter_value(field, [Self::KEY, Self::VALUE], key));
-        typed::<M>(editor)
+        let Target { editor, field } = self.target;
+        typed::<M>(key.with(
+            #[inline(always)]
+            |key| editor.open_value(field, [Self::KEY, Self::VALUE], key),
+        ))
     }
 }

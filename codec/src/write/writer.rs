@@ -6,12 +6,13 @@ use core::ops::Range;
 use super::draft::{Bytes, Draft, Item};
 use super::editor::Editor;
 use super::emit::emit;
-use super::piece::{Home, Piece, Pool, Store};
-use super::stream::{put_head, set_length};
+use super::input::Put;
+use super::piece::{Piece, Pool, Store};
+use super::stream::{Tag, put_bytes, put_head, put_opening, set_length};
 use super::{LARGE, WriteError};
 use crate::read::{Key, Source};
 use crate::schema::{Field, Table, Type};
-use crate::wire::{Reader, Span, WireType};
+use crate::wire::{Reader, Span};
 use crate::{MAX_DEPTH, MAX_LEN};
 
 /// Reusable memory for building and editing. Once warm, it allocates nothing.
@@ -44,7 +45,7 @@ pub struct Writer {
     pub(super) progress: Progress,
     /// If its last record is packed or a map entry: where its length is, and its key's rank.
     pub(super) last_length: usize,
-    pub(super) last_rank: u64,
+    last_rank: u64,
     /// The open messages below the outermost.
     frames: Vec<Frame>,
     root_table: Option<&'static Table>,
@@ -125,12 +126,11 @@ impl Writer {
         if len > MAX_LEN { Err(WriteError::TooLarge) } else { Ok(len) }
     }
 
+    #[inline(always)]
     fn load(&mut self, base: Source<'_>) {
-        let (table, source) = (self.table(), base.buf());
         base.for_each_part(|span| {
             if span.len() > 0 {
-                let (draft, bytes) = self.draft(0, source);
-                draft.add_records(table, Piece { home: Home::Source, span }, bytes);
+                self.draft(0, &[]).0.add_records(Piece::source(span), span.of(base.buf()));
             }
         });
     }
@@ -160,9 +160,18 @@ impl Writer {
         self.frames.last().map(|frame| frame.field)
     }
 
+    /// Whether an entry under `key` would come after all that has been streamed.
+    #[inline(always)]
+    pub(super) fn is_before_entry(&self, map: &Field, key_type: Type, key: Key<'_>) -> bool {
+        self.progress < Progress(map.number())
+            || self.progress == Progress(map.number())
+                && (self.last_rank < key.rank
+                    || self.last_rank == key.rank && self.last_key(key_type) < key)
+    }
+
     /// The key of the map entry that was streamed last.
     #[inline(never)]
-    pub(super) fn last_key(&self, ty: Type) -> Key<'_> {
+    fn last_key(&self, ty: Type) -> Key<'_> {
         let arena = &self.store.arena;
         let entry = Reader::new(arena, Span::new(self.last_length, arena.len())).delimited();
         Key::of_entry(ty, arena, entry.unwrap_or_default())
@@ -177,24 +186,28 @@ impl Writer {
     }
 
     /// The draft of the open message. If it has none, its bytes up to `end` become one.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn draft<'s>(
         &'s mut self,
         end: usize,
         source: &'s [u8],
     ) -> (&'s mut Draft, Bytes<'s>) {
-        let bytes = Bytes { store: &self.store, source };
-        if let Some(index) = self.progress.draft() {
-            return (&mut self.drafts[index], bytes);
-        }
+        let index = self.progress.draft().unwrap_or_else(|| self.start_draft(end));
+        (&mut self.drafts[index], Bytes { store: &self.store, source })
+    }
+
+    #[inline(never)]
+    fn start_draft(&mut self, end: usize) -> usize {
         let (table, streamed) = (self.table(), Piece::arena(self.start(), end));
         let index = self.drafts.reuse();
         self.progress = Progress::of_draft(index);
         let draft = &mut self.drafts[index];
         draft.reset(table);
-        draft.add_records(table, streamed, bytes);
-        draft.streamed = streamed.span;
-        (draft, bytes)
+        draft.streamed = streamed;
+        if streamed.len() > 0 {
+            draft.add_records(streamed, self.store.bytes(streamed, &[]));
+        }
+        index
     }
 
     /// Adds to the open message the record of `field` that runs from `record` to the arena's end.
@@ -241,9 +254,8 @@ impl Writer {
     }
 
     fn add_to_draft(&mut self, records: Piece, streamed_end: usize, source: &[u8]) {
-        let table = self.table();
         let (draft, bytes) = self.draft(streamed_end, source);
-        draft.add_records(table, records, bytes);
+        draft.add_records(records, bytes.of(records));
         draft.is_changed = true;
     }
 
@@ -261,30 +273,55 @@ impl Writer {
     }
 
     /// Opens a new message, to be added to `field` when it is closed.
+    #[inline(never)]
+    pub(super) fn open_new(&mut self, field: &'static Field, tag: Tag) {
+        self.open_inline(field, tag, 0);
+    }
+
     #[inline(always)]
-    pub(super) fn open_new(&mut self, field: &'static Field, rank: u64) {
-        put_head(&mut self.store.arena, field.number(), WireType::Delimited, 0);
+    pub(super) fn open_inline(&mut self, field: &'static Field, tag: Tag, rank: u64) {
+        put_opening(&mut self.store.arena, tag);
         self.push(field, self.store.arena.len(), rank, Progress::default());
     }
 
-    /// Opens the message whose parts are these items of the patch of `field`.
+    /// Opens a new entry and streams its key, even a large one: that is where a draft looks for it.
+    #[inline(always)]
+    pub(super) fn open_entry(
+        &mut self,
+        map: &'static Field,
+        key_field: &Field,
+        key: Put<'_>,
+        rank: u64,
+    ) {
+        self.open_inline(map, Tag::delimited(map), rank);
+        self.progress = Progress(1);
+        let (arena, tag) = (&mut self.store.arena, Tag::new(key_field.ty.wire_type().tag(1)));
+        match key {
+            Put::Bits(bits) => put_head(arena, tag, bits),
+            _ => put_bytes(arena, tag, key.as_bytes()),
+        }
+    }
+
+    /// Opens the message whose parts are these items of a patch of the open draft.
+    #[inline(always)]
     pub(super) fn reopen(&mut self, field: &'static Field, parts: Range<usize>, source: &[u8]) {
         let parent = self.progress.draft().expect("only a draft has items");
-        let bytes = Bytes { store: &self.store, source };
-        let index = match self.drafts[parent].read(field, bytes).items[parts.start].draft {
+        let index = match self.drafts[parent].items(field)[parts.start].draft {
             Some(index) => index,
             None => {
-                let (table, index) = (field.child_table(), self.drafts.reuse());
+                let index = self.drafts.reuse();
                 let (earlier, [child]) = self.drafts.split_at_mut(index) else {
                     unreachable!("the pool has just grown by one")
                 };
-                let items = &mut earlier[parent].read(field, bytes).items;
-                child.reset(table);
-                items[parts.clone()]
-                    .iter()
-                    .for_each(|part| child.add_records(table, part.payload, bytes));
+                let items = earlier[parent].items(field);
+                child.reset(field.child_table());
+                for part in &items[parts.clone()] {
+                    child.add_records(part.payload, self.store.bytes(part.payload, source));
+                }
                 // If the field is ever emitted from its items, the draft has changed or is one part.
-                items.drain(parts.start + 1..parts.end);
+                if parts.len() > 1 {
+                    items.drain(parts.start + 1..parts.end);
+                }
                 *items[parts.start].draft.insert(index as u32)
             }
         };
@@ -300,6 +337,27 @@ impl Writer {
         }
     }
 
+    /// Closes the innermost one or two messages, if they and their parent are streamed, and their
+    /// lengths take a byte. Of two, the outer is a map entry.
+    #[inline(always)]
+    pub(super) fn try_close_short(&mut self, count: usize) -> Option<()> {
+        let depth = self.depth().checked_sub(count)?;
+        let (outer, inner) = (self.frames.get(depth)?, self.frames.last()?);
+        let (number, end) = (Progress(outer.field.number()), self.store.arena.len());
+        let are_streamed = self.progress <= Progress::SEALED
+            && outer.parent <= number
+            && inner.parent <= Progress::SEALED;
+        if !are_streamed || end - outer.start >= 0x80 {
+            return None;
+        }
+        for start in [outer.start, inner.start] {
+            *self.store.arena.get_mut(start.wrapping_sub(1))? = (end - start) as u8;
+        }
+        (self.progress, self.last_length, self.last_rank) = (number, outer.start - 1, outer.rank);
+        self.frames.truncate(depth);
+        Some(())
+    }
+
     /// Closes the open message, and makes it part of its parent.
     #[inline(always)]
     pub(super) fn close(&mut self, source: &[u8]) {
@@ -311,6 +369,11 @@ impl Writer {
         if child <= Progress::SEALED && parent <= number && self.store.arena.len() - start < LARGE {
             self.progress = number;
             set_length(&mut self.store.arena, start - 1, start);
+        } else if let (0, Some(child), Some(index)) = (start, child.draft(), parent.draft()) {
+            self.progress = parent;
+            if self.drafts[child].is_changed {
+                self.drafts[index].mark_changed(field);
+            }
         } else {
             self.progress = parent;
             self.close_with_drafts(field, start, child.draft(), source);
@@ -326,13 +389,6 @@ impl Writer {
         source: &[u8],
     ) {
         let end = self.store.arena.len();
-        if start == 0 {
-            if draft.is_some_and(|index| self.drafts[index].is_changed) {
-                let (draft, bytes) = self.draft(end, source);
-                draft.change(field, bytes);
-            }
-            return;
-        }
         let record = start - 1 - field.tag_width();
         if end - start < LARGE && self.store.last_reference < start && self.error.is_none() {
             let mut payload = start;
@@ -349,10 +405,7 @@ impl Writer {
             None => Item::new(Piece::arena(start, end), None),
             Some(index) => {
                 self.drafts[index].is_changed = true;
-                Item::new(
-                    Piece { home: Home::Arena, span: self.drafts[index].streamed },
-                    Some(index as u32),
-                )
+                Item::new(self.drafts[index].streamed, Some(index as u32))
             }
         };
         let (draft, bytes) = self.draft(record, source);

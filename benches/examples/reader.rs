@@ -1,6 +1,8 @@
 //! The program that `code-size.sh` weighs. It parses standard input as one type, with one library,
-//! and reads every field. `--cfg reads="LIBRARY TYPE"` chooses; the linker drops the rest.
+//! and reads every field or reports the error. `--cfg reads="LIBRARY TYPE"` chooses; the linker drops
+//! the rest.
 
+use std::error::Error;
 use std::io::{self, Read};
 
 use bytes::Bytes;
@@ -8,39 +10,38 @@ use peer_prost::messages::{tensorflow, xla};
 use prost::Message;
 use xlawire::{compile, distributed, tpu};
 
-fn main() -> io::Result<()> {
+fn main() -> Result<(), Box<dyn Error>> {
     let mut input = Vec::new();
     io::stdin().read_to_end(&mut input)?;
-    println!("{:?}", checksum(&input.into()));
+    println!("{}", checksum(input)?);
     Ok(())
 }
 
-fn checksum(input: &Bytes) -> Option<u64> {
+fn checksum(input: Vec<u8>) -> Result<u64, Box<dyn Error>> {
     macro_rules! either {
-        ($xlawire:literal => $view:ty, $prost:literal => $message:ty, $checksum:ident) => {
+        ($name:ident: $view:ty, $message:ty, $xlawire:literal, $bytes:literal, $slice:literal) => {
             if cfg!(reads = $xlawire) {
-                return Some(xlawire_benches::checksums::$checksum(&<$view>::parse(input).ok()?).0);
+                return Ok(xlawire_benches::checksums::$name(&<$view>::parse(&input)?).0);
             }
-            if cfg!(reads = $prost) {
-                let message = <$message>::decode(input.clone()).ok()?;
-                return Some(peer_prost::checksums::$checksum(&message).0);
+            if cfg!(reads = $bytes) {
+                return Ok(peer_prost::checksums::$name(&<$message>::decode(Bytes::from(input))?).0);
+            }
+            if cfg!(reads = $slice) {
+                return Ok(peer_prost::checksums::$name(&<$message>::decode(&input[..])?).0);
             }
         };
     }
     either!(
-        "xlawire TopologyProto" => tpu::TopologyProto,
-        "prost TopologyProto" => tensorflow::tpu::TopologyProto,
-        tensorflow_tpu_topology_proto
+        tensorflow_tpu_topology_proto: tpu::TopologyProto, tensorflow::tpu::TopologyProto,
+        "xlawire TopologyProto", "prost TopologyProto", "prost-slice TopologyProto"
     );
     either!(
-        "xlawire GlobalTopologyProto" => distributed::GlobalTopologyProto,
-        "prost GlobalTopologyProto" => xla::GlobalTopologyProto,
-        xla_global_topology_proto
+        xla_global_topology_proto: distributed::GlobalTopologyProto, xla::GlobalTopologyProto,
+        "xlawire GlobalTopologyProto", "prost GlobalTopologyProto", "prost-slice GlobalTopologyProto"
     );
     either!(
-        "xlawire CompileOptionsProto" => compile::CompileOptionsProto,
-        "prost CompileOptionsProto" => xla::CompileOptionsProto,
-        xla_compile_options_proto
+        xla_compile_options_proto: compile::CompileOptionsProto, xla::CompileOptionsProto,
+        "xlawire CompileOptionsProto", "prost CompileOptionsProto", "prost-slice CompileOptionsProto"
     );
-    Some(input.len() as u64)
+    Ok(input.len() as u64)
 }

@@ -127,6 +127,18 @@ impl<'a> Reader<'a> {
         Ok(record)
     }
 
+    /// [`Self::record`], quicker for the usual kind. A fault ends the reading.
+    #[inline(always)]
+    pub(crate) fn next_within(&mut self, depth: usize) -> Option<Record> {
+        if let Some(record) = self.usual_record() {
+            return Some(record);
+        }
+        // Only the copy has its address taken, so a loop keeps the reader in registers.
+        let record = { *self }.record(depth).ok();
+        self.pos = record.map_or(self.end, |record| record.payload.end);
+        record
+    }
+
     /// Reads a record of the usual kind, if that comes next: a tag of up to two bytes with no shorter
     /// spelling, and then a varint or a length.
     #[inline(always)]
@@ -158,7 +170,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a record, taking the two tags of a group for records without a value.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn token(&mut self) -> Result<Record, Error> {
         let start = self.pos;
         let tag = self.tag()?;
@@ -197,7 +209,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a number that has no tag of its own, as in a packed field.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn number(&mut self, wire_type: WireType) -> Result<u64, Error> {
         match wire_type {
             WireType::Varint => self.varint(varint::MAX_WIDTH),
@@ -225,7 +237,7 @@ impl<'a> Reader<'a> {
         self.varint(MAX_HEADER_WIDTH)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn varint(&mut self, max_width: usize) -> Result<u64, Error> {
         let (value, next) = varint::read(self.buf, self.pos);
         if next > self.end || next - self.pos > max_width {
@@ -276,15 +288,6 @@ impl Iterator for Reader<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Record> {
-        if self.is_done() {
-            return None;
-        }
-        if let Some(record) = self.usual_record() {
-            return Some(record);
-        }
-        // Only the copy has its address taken, so a loop keeps the reader in registers.
-        let record = { *self }.record(MAX_DEPTH).ok();
-        self.pos = record.map_or(self.end, |record| record.payload.end);
-        record
+        if self.is_done() { None } else { self.next_within(MAX_DEPTH) }
     }
 }

@@ -1,9 +1,12 @@
 //! The cursor that owns the bounds checks of the hot paths.
 
 use super::slots::Slot;
-use crate::schema::Field;
+use crate::schema::{Field, Op};
 use crate::wire::{MAX_HEADER_WIDTH, Span, WireType};
 use crate::{MAX_LEN, simd, varint};
+
+/// See [`Cursor::peek_flag`].
+pub(super) const FLAG_WIDTH: usize = 3;
 
 /// A position in one message of a buffer.
 ///
@@ -31,6 +34,11 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
         Self { buf, pos, end }
     }
 
+    #[inline(always)]
+    pub(super) const fn rest(&self) -> Span {
+        Span::new(self.pos, self.end)
+    }
+
     /// The first two bytes of the next record. No record is shorter.
     #[inline(always)]
     pub(super) unsafe fn peek(&self) -> Option<u32> {
@@ -39,6 +47,19 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
         }
         // SAFETY: two bytes lie before `end`: just tested, or because the record is valid.
         Some(u16::from_le_bytes(unsafe { self.load() }).into())
+    }
+
+    /// The tag and the value of the next record, if it is a *flag*: a tag of two bytes and a varint
+    /// of one. It may miss the last record.
+    #[inline(always)]
+    pub(super) unsafe fn peek_flag(&self) -> Option<(u32, Slot)> {
+        if self.pos + FLAG_WIDTH >= self.end {
+            return None;
+        }
+        // SAFETY: four bytes lie before `end`.
+        let word = u32::from_le_bytes(unsafe { self.load() });
+        let is_flag = word & 0x0080_8087 == 0x80 && (!CHECK || word & 0xff00 != 0);
+        is_flag.then(|| (word & 0x78 | word >> 1 & 0x3f80, Slot((word >> 16 & 0xff).into())))
     }
 
     /// Reads a number, or steps over the payload after a length.
@@ -56,7 +77,27 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
     }
 
     #[inline(always)]
-    pub(super) unsafe fn varint(&mut self) -> Option<u64> {
+    unsafe fn varint(&mut self) -> Option<u64> {
+        // SAFETY: the same contract.
+        let [mut byte] = unsafe { self.array()? };
+        let (mut value, mut shift) = (u64::from(byte), 0);
+        if CHECK && byte >= 0x80 {
+            (value, self.pos) = varint::read_outlined(self.buf, self.pos - 1);
+        }
+        // With no call in it, an index has no registers to save.
+        while !CHECK && byte >= 0x80 {
+            // SAFETY: the same contract.
+            [byte] = unsafe { self.array()? };
+            shift += 7;
+            // Taking one off clears the continuation bit of the byte before.
+            value = value.wrapping_add(u64::from(byte).wrapping_sub(1) << shift);
+        }
+        Some(value)
+    }
+
+    /// [`Self::value`] for a loop over packed varints, whose widths may be hard to predict.
+    #[inline(always)]
+    pub(super) unsafe fn packed_varint(&mut self) -> Option<Slot> {
         // SAFETY: the same contract.
         let [first] = unsafe { self.array()? };
         let mut value = u64::from(first);
@@ -68,74 +109,67 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
                 (value, self.pos) = varint::read_outlined(self.buf, self.pos - 2);
             }
         }
-        Some(value)
+        Some(Slot(value))
     }
 
     /// Steps over a varint. Its end alone takes little enough code to find inline.
     #[inline(always)]
-    pub(super) unsafe fn skip_varint(&mut self) -> Option<()> {
+    pub(super) unsafe fn skip_varint(&mut self) -> Option<Slot> {
         // SAFETY: the same contract.
         let [first] = unsafe { self.array()? };
         if first >= 0x80 {
             // Offsets have 31 bits. Saying so spares a test for overflow.
             self.pos = varint::read_wide(self.buf, (self.pos - 1) as u32 as usize).1;
         }
-        Some(())
+        Some(Slot::ABSENT)
     }
 
+    /// Steps over a length and its payload.
     #[inline(always)]
     pub(super) unsafe fn bytes(&mut self) -> Option<Span> {
         // SAFETY: the same contract.
-        let [first] = unsafe { self.array()? };
-        let mut payload = Span::new(self.pos, self.pos + usize::from(first));
-        if first >= 0x80 {
+        let len = unsafe { if CHECK { self.array::<1>()?[0].into() } else { self.varint()? } };
+        let mut payload = Span::new(self.pos, self.pos + len as usize);
+        if CHECK && len >= 0x80 {
             payload = long_payload(self.buf, self.pos - 1);
         }
         self.pos = payload.end;
         (!CHECK || payload.end <= self.end).then_some(payload)
     }
 
+    /// Whether a payload that [`Self::bytes`] has just given is valid for `field`, whose `op` this
+    /// is, when `depth` more levels may open.
     #[inline(always)]
-    pub(super) unsafe fn string(&mut self) -> Option<Span> {
-        // SAFETY: the same contract.
-        let payload = unsafe { self.bytes()? };
-        (!CHECK || simd::is_utf8(self.buf, payload)).then_some(payload)
-    }
-
-    #[inline(always)]
-    pub(super) unsafe fn packed_varints(&mut self) -> Option<Span> {
-        // SAFETY: the same contract.
-        let payload = unsafe { self.bytes()? };
-        if !CHECK {
-            return Some(payload);
+    pub(super) unsafe fn accepts(
+        &self,
+        payload: Span,
+        (field, op): (&Field, Op),
+        depth: usize,
+        is_utf8: impl FnOnce(&[u8], Span) -> bool,
+    ) -> bool {
+        match op {
+            _ if !CHECK => true,
+            Op::String | Op::RepeatedString => {
+                simd::is_short_ascii(self.buf, payload) || is_utf8(self.buf, payload)
+            }
+            Op::Message | Op::RepeatedMessage => match (field.child, depth.checked_sub(1)) {
+                // SAFETY: `bytes` has checked that the payload ends inside this message.
+                (Some(child), Some(depth)) => unsafe {
+                    payload.len() == 0 || (child.check)(self.buf, payload, depth)
+                },
+                _ => false,
+            },
+            Op::PackedVarints => {
+                // SAFETY: this is the last byte just stepped over. Of an empty run, it is the length's.
+                let last = unsafe { *self.buf.get_unchecked(payload.end - 1) };
+                last < 0x80
+                    && (payload.len() <= varint::MAX_WIDTH
+                        || !simd::has_overlong_varint(self.buf, payload))
+            }
+            Op::Packed32 => payload.len() % 4 == 0,
+            Op::Packed64 => payload.len() % 8 == 0,
+            _ => true,
         }
-        // SAFETY: this is the last byte just stepped over. Of an empty run, it is the length's.
-        let last = unsafe { *self.buf.get_unchecked(payload.end - 1) };
-        let valid = last < 0x80
-            && (payload.len() <= varint::MAX_WIDTH
-                || !simd::has_overlong_varint(self.buf, payload));
-        valid.then_some(payload)
-    }
-
-    #[inline(always)]
-    pub(super) unsafe fn packed_fixed(&mut self, width: usize) -> Option<Span> {
-        // SAFETY: the same contract.
-        let payload = unsafe { self.bytes()? };
-        (!CHECK || payload.len() % width == 0).then_some(payload)
-    }
-
-    /// Steps over a message, when `depth` more levels may open.
-    #[inline(always)]
-    pub(super) unsafe fn message(&mut self, field: &Field, depth: usize) -> Option<Span> {
-        // SAFETY: the same contract.
-        let payload = unsafe { self.bytes()? };
-        if !CHECK {
-            return Some(payload);
-        }
-        let (check, depth) = (field.child?.check, depth.checked_sub(1)?);
-        // SAFETY: `bytes` has checked that the payload ends inside this message.
-        let valid = payload.len() == 0 || unsafe { check(self.buf, payload, depth) };
-        valid.then_some(payload)
     }
 
     #[inline(always)]

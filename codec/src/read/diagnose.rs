@@ -9,8 +9,7 @@ use crate::schema::{Label, Table, Type};
 use crate::wire::{Reader, Span, WireType};
 use crate::{Error, ErrorKind, MAX_DEPTH, MAX_LEN};
 
-#[cold]
-#[inline(never)]
+#[inline]
 pub(super) fn first_fault(buf: &[u8], table: &Table) -> Error {
     if buf.len() > MAX_LEN {
         return Error::new(ErrorKind::TooLarge, 0);
@@ -20,11 +19,13 @@ pub(super) fn first_fault(buf: &[u8], table: &Table) -> Error {
     fault.unwrap_or(Error::new(ErrorKind::Truncated, buf.len()))
 }
 
+#[cold]
+#[inline(never)]
 fn check(buf: &[u8], message: Span, table: &Table, depth: usize) -> Result<(), Error> {
     let mut reader = Reader::new(buf, message);
     while !reader.is_done() {
         let record = reader.record(depth)?;
-        let field = table.find(record.tag);
+        let field = table.search(record.number()).filter(|field| field.scan_tag == record.tag);
         let Some(field) = field.filter(|_| record.wire_type == WireType::Delimited) else {
             continue;
         };

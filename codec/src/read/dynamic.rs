@@ -6,10 +6,10 @@ use super::elements::{Elements, Run};
 use super::order::{Entries, MapField, Pair};
 use super::slots::{Slot, Slots, SlotsMut, Storage};
 use super::view::{RawView, Source};
-use super::{Key, Kind, UnknownFields, scan};
+use super::{Key, Kind, UnknownFields, any_order, scan};
 use crate::Error;
 use crate::reflect::{FieldDescriptor, MessageDescriptor, Value};
-use crate::schema::{Label, Message, Type, View, table};
+use crate::schema::{Label, Message, Type, View};
 use crate::varint;
 use crate::wire::{Reader, Span};
 
@@ -38,12 +38,8 @@ pub(crate) unsafe fn with_index<M: Message>(
 ) {
     let mut slots = M::Slots::EMPTY;
     // SAFETY: the same contract.
-    let has_unknown = unsafe {
-        match source.span() {
-            Some(span) => !scan::index_all::<M>(source.buf, span, slots.as_mut()),
-            None => source.index_by_table(table::<M>(), &mut slots.as_mut()),
-        }
-    };
+    let has_unknown =
+        !unsafe { scan::index_all::<M>(source.buf, source.slot, source.anchor, &mut slots) };
     visit(slots.as_mut(), has_unknown);
 }
 
@@ -54,7 +50,7 @@ impl<'a> Dynamic<'a> {
     ///
     /// The first fault in the input, as a typed `parse` gives it.
     pub fn parse(descriptor: &'static MessageDescriptor, bytes: &'a [u8]) -> Result<Self, Error> {
-        Ok(Self { descriptor, source: Source::parse(bytes, descriptor.table())? })
+        Ok(Self { descriptor, source: Source::parse(bytes, descriptor.table)? })
     }
 
     /// The described message with no field set.
@@ -354,11 +350,12 @@ impl<'a> MapField<'a> for DynamicMap<'a> {
         {
             return [key, value];
         }
-        // SAFETY: the caller gives one of the map's entries, which have two fields.
-        unsafe {
-            Source::whole(run.parent.buf, entry)
-                .index_by_table(run.field.child_table(), &mut slots.as_mut())
-        };
+        if let Some(child) = run.field.child {
+            // SAFETY: the caller gives one of the map's entries, which have two fields.
+            unsafe {
+                any_order::index(run.parent.buf, Slot::of(entry), 0, child.table, slots.erase())
+            };
+        }
         slots.values
     }
 }

@@ -5,8 +5,8 @@ use super::parts::Records;
 use super::slots::Slot;
 use super::view::Source;
 use crate::schema::Field;
-use crate::simd;
 use crate::wire::{Span, WireType};
+use crate::{MAX_DEPTH, simd};
 
 /// A repeated field of a validated message.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +24,7 @@ impl<'a> Run<'a> {
 
     #[inline(always)]
     pub(super) fn elements(self) -> Elements<'a> {
-        Elements { run: self, cursor: Cursor::new(self.parent.buf, self.slot.span()), search: None }
+        Elements { run: self, rest: self.slot.span(), search: None }
     }
 }
 
@@ -37,26 +37,34 @@ impl<'a> Run<'a> {
 #[derive(Clone, Debug)]
 pub(super) struct Elements<'a> {
     run: Run<'a>,
-    cursor: Cursor<'a, false>,
+    /// The rest of the stretch.
+    rest: Span,
     /// Large, so it is made only when a scattered field needs it.
     search: Option<Records<'a>>,
 }
 
 impl<'a> Elements<'a> {
     pub(super) const fn buf(&self) -> &'a [u8] {
-        self.cursor.buf
+        self.run.parent.buf
     }
 
     /// The slot that the next element would have as a singular field.
     #[inline(always)]
     pub(super) unsafe fn next(&mut self, wire_type: WireType) -> Option<Slot> {
-        if self.cursor.pos >= self.cursor.end {
+        if self.rest.start >= self.rest.end {
             self.next_stretch()?;
         }
+        let mut cursor = Cursor::<false>::new(self.buf(), self.rest);
         // SAFETY: a stretch holds validated elements of this wire type, and one starts here.
-        let slot = unsafe { self.cursor.value(wire_type) };
+        let slot = unsafe {
+            match wire_type {
+                WireType::Varint => cursor.packed_varint(),
+                _ => cursor.value(wire_type),
+            }
+        };
+        self.rest.start = cursor.pos;
         if wire_type == WireType::Delimited {
-            self.cursor.pos += self.run.field.tag_width();
+            self.rest.start += self.run.field.tag_width();
         }
         slot
     }
@@ -73,7 +81,7 @@ impl<'a> Elements<'a> {
         }
         while let Some(numbers) = self.stretch() {
             count += simd::count_numbers(numbers, wire_type);
-            self.cursor.pos = self.cursor.end;
+            self.rest.start = self.rest.end;
         }
         count
     }
@@ -88,7 +96,7 @@ impl<'a> Elements<'a> {
                 count -= 1;
             } else {
                 let (bytes, numbers) = simd::skip_numbers(self.stretch()?, count, wire_type);
-                self.cursor.pos += bytes;
+                self.rest.start += bytes;
                 count -= numbers;
             }
         }
@@ -98,10 +106,19 @@ impl<'a> Elements<'a> {
     /// The packed numbers that come next. Never empty.
     #[inline(always)]
     pub(super) fn stretch(&mut self) -> Option<&'a [u8]> {
-        if self.cursor.pos >= self.cursor.end {
+        if self.rest.start >= self.rest.end {
             self.next_stretch()?;
         }
-        Some(Span::new(self.cursor.pos, self.cursor.end).of(self.cursor.buf))
+        Some(self.rest.of(self.buf()))
+    }
+
+    /// [`Self::stretch`] in less code, for a walk that is in memory anyway.
+    #[inline(always)]
+    pub(super) fn stretch_in_place(&mut self) -> Option<&'a [u8]> {
+        if self.rest.start >= self.rest.end {
+            self.run.slot.is_scattered().then(|| self.search_on())??;
+        }
+        Some(self.rest.of(self.buf()))
     }
 
     /// Steps over the first bytes of [`Self::stretch`].
@@ -111,7 +128,7 @@ impl<'a> Elements<'a> {
     /// They must be whole numbers.
     #[inline(always)]
     pub(super) unsafe fn advance(&mut self, bytes: usize) {
-        self.cursor.pos += bytes;
+        self.rest.start += bytes;
     }
 
     /// Whether the field has no record at all, which is the commonest case by far.
@@ -120,10 +137,16 @@ impl<'a> Elements<'a> {
         self.run.slot == Slot::ABSENT
     }
 
+    /// The bytes that remain, if they are all in this stretch.
+    #[inline(always)]
+    pub(super) fn remaining(&self) -> Option<&'a [u8]> {
+        self.remaining_bytes().map(|_| self.rest.of(self.buf()))
+    }
+
     /// How many bytes remain, if they are all in this stretch.
     #[inline(always)]
     pub(super) fn remaining_bytes(&self) -> Option<usize> {
-        let remaining = self.cursor.end.saturating_sub(self.cursor.pos);
+        let remaining = self.rest.end.saturating_sub(self.rest.start);
         (!self.run.slot.is_scattered()).then_some(remaining)
     }
 
@@ -132,30 +155,33 @@ impl<'a> Elements<'a> {
         if !self.run.slot.is_scattered() {
             return None;
         }
-        // Only the copies have their address taken, so the usual walk stays in registers.
-        let (run, mut search) = (self.run, self.search);
-        let stretch = search_on(&run, &mut search);
-        self.search = search;
-        Span { start: self.cursor.pos, end: self.cursor.end } = stretch;
+        // Only the copy has its address taken, so the usual walk stays in registers.
+        let mut copy = self.clone();
+        let found = copy.search_on();
+        (self.rest, self.search) = (copy.rest, copy.search);
         // While the slot never changes, the optimizer makes two copies of a caller's loop. That lets it
         // vectorize one over numbers, but makes one over messages copy each view.
-        if !run.field.ty.is_number() && stretch.end >= run.slot.extent().end {
-            self.run.slot = Slot::of(stretch);
+        if !self.run.field.ty.is_number() && self.rest.end >= self.run.slot.extent().end {
+            self.run.slot = Slot::of(self.rest);
         }
-        (stretch.len() > 0).then_some(())
+        found
     }
-}
 
-/// The next record of a scattered field that holds any element. A single number is a packed run of
-/// one. If there is none, the span is empty, at the field's end.
-#[cold]
-#[inline(never)]
-fn search_on<'a>(run: &Run<'a>, search: &mut Option<Records<'a>>) -> Span {
-    for record in search.get_or_insert_with(|| run.parent.records()) {
-        let start = if run.field.ty.is_number() { record.payload.start } else { record.after_tag };
-        if run.field.accepts(record.tag) && start < record.payload.end {
-            return Span::new(start, record.payload.end);
+    /// Goes on to the next record of a scattered field that holds any element. A single number is a
+    /// packed run of one. If there is none, the stretch is empty, at the field's end.
+    #[cold]
+    #[inline(never)]
+    fn search_on(&mut self) -> Option<()> {
+        let Run { parent, slot, field } = self.run;
+        self.rest = Span::new(slot.extent().end, slot.extent().end);
+        let records = self.search.get_or_insert_with(|| parent.records());
+        loop {
+            let record = records.reader()?.record(MAX_DEPTH).ok()?;
+            let start = if field.ty.is_number() { record.payload.start } else { record.after_tag };
+            if field.accepts(record.tag) && start < record.payload.end {
+                self.rest = Span::new(start, record.payload.end);
+                return Some(());
+            }
         }
     }
-    Span::new(run.slot.extent().end, run.slot.extent().end)
 }

@@ -67,6 +67,12 @@ impl<'a> Key<'a> {
         }
     }
 
+    /// How many bytes the texts of two keys share at their start.
+    #[cfg(feature = "alloc")]
+    pub(super) fn common_prefix(self, other: Self) -> usize {
+        self.text.iter().zip(other.text).take_while(|(ours, theirs)| ours == theirs).count()
+    }
+
     /// The type of the keys of a map field.
     pub(crate) fn type_in(map: &Field) -> Type {
         map.child_table().fields.first().map_or(Type::Bool, |key| key.ty)

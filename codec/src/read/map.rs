@@ -144,10 +144,10 @@ impl<'a, K: MapKey, V: Kind> Iterator for MapIter<'a, K, V> {
     }
 
     #[inline(always)]
-    fn fold<B, F: FnMut(B, Self::Item) -> B>(self, mut folded: B, mut fold: F) -> B {
+    fn fold<B, F: FnMut(B, Self::Item) -> B>(mut self, mut folded: B, mut fold: F) -> B {
         // Tested first, so that an absent map costs no iterator.
         if !self.0.field().is_empty() {
-            for pair in self {
+            for pair in self.by_ref() {
                 folded = fold(folded, pair);
             }
         }

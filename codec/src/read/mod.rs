@@ -8,6 +8,8 @@
 //! Nothing voids the guarantee, as the bytes are borrowed and never written. All `unsafe` outside
 //! `simd` is in this module, and none of it trusts a value that a user can construct.
 
+mod any_order;
+mod blocks;
 mod cursor;
 mod decode;
 mod diagnose;

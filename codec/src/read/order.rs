@@ -1,7 +1,7 @@
 //! The entries of a map by ascending key, each key once.
 //!
-//! Real maps are small or ascending. A small one is sorted as it is read, and an ascending one is
-//! streamed; [`Sorted`] takes any other.
+//! Most maps are small. A small one is sorted as it is read, and [`Sorted`] takes any
+//! other.
 
 use arrayvec::ArrayVec;
 
@@ -107,7 +107,6 @@ pub(super) struct Entries<'a, F> {
 enum Rest<'a> {
     None,
     All,
-    Ascending(WireOrder<'a>),
     Sorted(Sorted<'a>),
 }
 
@@ -165,26 +164,23 @@ impl<'a, F: MapField<'a>> Entries<'a, F> {
 
     #[inline(never)]
     fn take_large(&mut self) {
-        let (map, run) = (self.map, self.map.run());
+        #[inline(never)]
+        fn index<'a>(map: &impl MapField<'a>, entry: Span) -> Pair {
+            pair(*map, entry)
+        }
+        let (map, run) = (&self.map, self.map.run());
+        let key_of = |entry| key_of(*map, &index(map, entry));
         if let Rest::All = self.rest {
-            let keys = WireOrder::new(run).map(|entry| key_of(map, &pair(map, entry)));
-            self.rest = match keys.is_sorted_by(|a, b| a < b) {
-                true => Rest::Ascending(WireOrder::new(run)),
-                false => Rest::Sorted(Sorted::new(run)),
-            };
+            self.rest = Rest::Sorted(Sorted::new(run, &key_of));
             self.batch.clear();
         }
-        while !self.batch.is_full() {
-            let entry = match &mut self.rest {
-                Rest::Ascending(entries) => entries.next(),
-                Rest::Sorted(entries) => entries.next(),
-                Rest::None | Rest::All => None,
-            };
-            let Some(entry) = entry else {
-                self.rest = Rest::None;
-                return;
-            };
-            self.batch.push(pair(map, entry));
+        while let Rest::Sorted(entries) = &mut self.rest
+            && !self.batch.is_full()
+        {
+            match entries.next(run, &key_of) {
+                Some(entry) => self.batch.push(index(map, entry)),
+                None => self.rest = Rest::None,
+            }
         }
     }
 }

@@ -24,6 +24,7 @@ pub(super) struct Parts<'a> {
 }
 
 impl<'a> Parts<'a> {
+    #[inline(never)]
     pub(super) fn new(split: Source<'a>) -> Self {
         let extent = split.slot.extent();
         let mut parts = Self {
@@ -49,8 +50,9 @@ impl<'a> Parts<'a> {
         parts
     }
 
+    #[inline(never)]
     fn record_at(&self, pos: usize) -> Option<Record> {
-        Reader::new(self.buf, Span::new(pos, self.buf.len())).next()
+        Reader::new(self.buf, Span::new(pos, self.buf.len())).record(MAX_DEPTH).ok()
     }
 
     fn noted(&self, level: usize) -> Option<Record> {
@@ -112,6 +114,15 @@ impl<'a> Records<'a> {
         Self { part, later_parts }
     }
 
+    /// The reader that has the next record.
+    #[inline(always)]
+    pub(super) fn reader(&mut self) -> Option<&mut Reader<'a>> {
+        while self.part.is_done() {
+            self.part = Reader::new(self.buf(), self.later_parts.as_mut()?.next()?);
+        }
+        Some(&mut self.part)
+    }
+
     pub(crate) fn buf(&self) -> &'a [u8] {
         self.part.buf()
     }
@@ -122,9 +133,6 @@ impl Iterator for Records<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Record> {
-        while self.part.is_done() {
-            self.part = Reader::new(self.buf(), self.later_parts.as_mut()?.next()?);
-        }
-        self.part.next()
+        self.reader()?.next()
     }
 }

@@ -4,13 +4,12 @@ use core::fmt;
 use core::iter::FusedIterator;
 use core::marker::PhantomData;
 
-use super::Kind;
 use super::elements::{Elements, Run};
 use super::slots::Slot;
 use super::view::Source;
+use super::{Kind, blocks};
 use crate::kind::{FixedWidth, Number};
 use crate::schema::Invariant;
-use crate::simd;
 use crate::wire::WireType;
 
 /// The elements of a repeated field, decoded as they are asked for.
@@ -72,7 +71,8 @@ impl<'a, K: Number> Repeated<'a, K> {
     /// Decodes as many of the first elements as `out` has room for, and says how many that were.
     #[inline]
     pub fn decode_into(&self, out: &mut [K::Value<'a>]) -> usize {
-        self.iter().decode_into(out)
+        // SAFETY: the elements are of the kind `K`.
+        unsafe { blocks::decode_into::<K>(&mut self.run.elements(), out) }
     }
 }
 
@@ -136,74 +136,35 @@ pub struct RepeatedIter<'a, K> {
 /// The fewest bytes of packed numbers that repay decoding them in blocks.
 const LONG_RUN: usize = 48;
 
+/// The size of a view above which copying it costs more than a call.
+const LARGE_VIEW: usize = 512;
+
 impl<'a, K: Kind> RepeatedIter<'a, K> {
     const WIRE_TYPE: WireType = K::TYPE.wire_type();
 
-    #[inline(always)]
-    fn next_slot(&mut self) -> Option<Slot> {
-        // SAFETY: the elements are of the kind `K`.
-        unsafe { self.elements.next(Self::WIRE_TYPE) }
-    }
-
     /// # Safety
     ///
-    /// `slot` must come from [`Self::next_slot`].
+    /// `slot` must be that of an element in `buf`.
     #[inline(always)]
-    unsafe fn read(&self, slot: Slot) -> K::Value<'a> {
-        let parent = Source { buf: self.elements.buf(), ..Source::EMPTY };
+    unsafe fn read(buf: &'a [u8], slot: Slot) -> K::Value<'a> {
         // SAFETY: an element is a `K`, in one piece, so of its parent only the buffer matters.
-        unsafe { K::read(parent, slot.whole(Self::WIRE_TYPE)) }
+        unsafe { K::read(Source { buf, ..Source::EMPTY }, slot.whole(Self::WIRE_TYPE)) }
     }
 
-    #[inline(always)]
-    fn number(bits: u64) -> K::Value<'a> {
-        assert!(K::TYPE.is_number());
-        // SAFETY: any bits are a valid slot of a number.
-        unsafe { K::read(Source::EMPTY, Slot(bits)) }
-    }
-
+    /// One step of a fold. Within a loop, the optimizer would make the view elsewhere and copy it.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Self::read`].
     #[inline(never)]
-    fn decode(numbers: &[u8], out: &mut [K::Value<'a>]) -> (usize, usize) {
-        simd::decode_numbers(numbers, Self::WIRE_TYPE, out, Self::number)
-    }
-
-    fn decode_into(&mut self, out: &mut [K::Value<'a>]) -> usize {
-        let mut filled = 0;
-        while filled < out.len()
-            && let Some(numbers) = self.elements.stretch()
-        {
-            let (bytes, count) = Self::decode(numbers, &mut out[filled..]);
-            // SAFETY: those bytes were whole numbers.
-            unsafe { self.elements.advance(bytes) };
-            filled += count;
-        }
-        filled
-    }
-
-    /// Folds numbers in loops that the compiler can vectorize: over the bytes themselves if all
-    /// numbers have one width, and otherwise over a block that is decoded first.
-    #[inline(never)]
-    fn fold_blocks<B>(mut self, mut folded: B, mut fold: impl FnMut(B, K::Value<'a>) -> B) -> B {
-        while let Some(numbers) = self.elements.stretch() {
-            if const { Self::WIRE_TYPE.fixed_width().is_some() } || simd::are_single_bytes(numbers)
-            {
-                folded = simd::widest(|| {
-                    let values = numbers.chunks_exact(Self::WIRE_TYPE.fixed_width().unwrap_or(1));
-                    values.map(simd::fixed_bits).map(Self::number).fold(folded, &mut fold)
-                });
-            } else {
-                let mut block: [_; 128] = core::array::from_fn(|_| Self::number(0));
-                let mut rest = numbers;
-                while !rest.is_empty() {
-                    let (decoded, count) = Self::decode(rest, &mut block);
-                    folded = block[..count].iter().cloned().fold(folded, &mut fold);
-                    rest = &rest[decoded..];
-                }
-            }
-            // SAFETY: a stretch is whole numbers.
-            unsafe { self.elements.advance(numbers.len()) };
-        }
-        folded
+    unsafe fn fold_outlined<B>(
+        buf: &'a [u8],
+        slot: Slot,
+        folded: B,
+        fold: &mut impl FnMut(B, K::Value<'a>) -> B,
+    ) -> B {
+        // SAFETY: the same contract.
+        fold(folded, unsafe { Self::read(buf, slot) })
     }
 }
 
@@ -212,9 +173,11 @@ impl<'a, K: Kind> Iterator for RepeatedIter<'a, K> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<K::Value<'a>> {
-        let slot = self.next_slot()?;
-        // SAFETY: the slot is that of an element.
-        Some(unsafe { self.read(slot) })
+        // SAFETY: the elements are of the kind `K`, and the slot is that of one.
+        unsafe {
+            let slot = self.elements.next(Self::WIRE_TYPE)?;
+            Some(Self::read(self.elements.buf(), slot))
+        }
     }
 
     #[inline]
@@ -245,13 +208,19 @@ impl<'a, K: Kind> Iterator for RepeatedIter<'a, K> {
             return folded;
         }
         let is_long = self.elements.remaining_bytes().is_none_or(|bytes| bytes >= LONG_RUN);
-        if const { K::TYPE.is_number() } && is_long {
-            return self.fold_blocks(folded, fold);
-        }
-        // Not through `next`, since a view would be copied out of its `Option`.
-        while let Some(slot) = self.next_slot() {
-            // SAFETY: the slot is that of an element.
-            folded = fold(folded, unsafe { self.read(slot) });
+        // SAFETY: the elements are of the kind `K`, and each slot is that of one.
+        unsafe {
+            if const { K::TYPE.is_number() } && is_long {
+                return blocks::fold::<K, B>(self.elements, folded, fold);
+            }
+            // Not through `Iterator::next`, since a view would be copied out of its `Option`.
+            while let Some(slot) = self.elements.next(Self::WIRE_TYPE) {
+                let buf = self.elements.buf();
+                folded = match size_of::<K::Value<'a>>() > LARGE_VIEW {
+                    true => Self::fold_outlined(buf, slot, folded, &mut fold),
+                    false => fold(folded, Self::read(buf, slot)),
+                };
+            }
         }
         folded
     }

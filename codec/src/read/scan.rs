@@ -12,16 +12,17 @@
 //! Every `unsafe fn` here needs what [`Cursor`] assumes, and slots that are of the same message as
 //! the table or the field.
 
+use super::any_order;
 use super::cursor::Cursor;
-use super::slots::{NoteAll, Sink, Slot, SlotsMut, Storage};
-use crate::schema::{Field, Label, Message, Op, Table, Tables, table};
-use crate::wire::{Reader, Span, WireType};
-use crate::{MAX_DEPTH, varint};
+use super::slots::{NoteAll, Sink, Slot, Storage};
+use crate::schema::{Field, Label, Message, Op, Tables, table};
+use crate::wire::{Span, WireType};
+use crate::{simd, varint};
 
 /// The most fields for which straight code beats the table loop.
 const MAX_IN_ORDER: usize = 96;
 
-/// The most fields for which a scan is inlined, so that its slots can live in registers.
+/// The most fields for which an index is inlined, so that its slots can live in registers.
 pub(super) const MAX_INLINED: usize = 3;
 
 pub(crate) type Check = unsafe fn(buf: &[u8], message: Span, depth: usize) -> bool;
@@ -33,7 +34,7 @@ pub(crate) const fn check_for<M: Message>() -> Check {
         // SAFETY: the same contract.
         unsafe { check::<M>(buf, message, depth) }
     }
-    if M::Slots::LEN < MAX_INLINED { check::<M> } else { outlined::<M> }
+    if M::Slots::LEN == 1 || M::IS_MAP_ENTRY { check::<M> } else { outlined::<M> }
 }
 
 #[inline(always)]
@@ -42,52 +43,76 @@ unsafe fn check<M: Message>(buf: &[u8], message: Span, depth: usize) -> bool {
     // SAFETY: the same contract.
     unsafe {
         in_order::<M, true, _>(&mut cursor, &mut (), depth);
-        cursor.pos == cursor.end
-            || any_order::<true, ()>(buf, cursor.pos, cursor.end, depth, table::<M>(), ())
+        cursor.pos == cursor.end || any_order::check(buf, cursor.rest(), depth, table::<M>)
     }
 }
 
-/// Fills empty slots from the span, and with `CHECK` says whether it is a valid `M`.
+/// Fills empty slots from the whole buffer, and says whether it is a valid `M`.
 #[inline(always)]
-pub(super) unsafe fn index<M: Message, const CHECK: bool, const INLINED: bool>(
+pub(super) unsafe fn check_and_index<M: Message>(
     buf: &[u8],
-    message: Span,
     depth: usize,
     slots: &mut M::Slots,
 ) -> bool {
-    let mut cursor = Cursor::<CHECK>::new(buf, message);
+    let mut cursor = Cursor::<true>::new(buf, Span::new(0, buf.len()));
     // SAFETY: the same contract.
-    unsafe { in_order::<M, CHECK, _>(&mut cursor, &mut slots.as_mut(), depth) };
-    let (pos, end) = (cursor.pos, cursor.end);
-    // SAFETY: the same contract.
-    let rest = |slots: &mut M::Slots| unsafe {
-        any_order::<CHECK, _>(buf, pos, end, depth, table::<M>(), slots.as_mut())
-    };
-    if pos == end {
-        true
-    } else if INLINED {
-        // Only the copy has its address taken, so the slots can stay in registers.
-        let mut copy = *slots;
-        let valid = rest(&mut copy);
-        *slots = copy;
-        valid
-    } else {
-        rest(slots)
+    unsafe {
+        in_order::<M, true, _>(&mut cursor, &mut slots.as_mut(), depth);
+        cursor.pos == cursor.end
+            || any_order::check(buf, cursor.rest(), depth, table::<M>) && {
+                any_order::index(buf, Slot::of(cursor.rest()), 0, table::<M>, slots.erase());
+                true
+            }
     }
 }
 
-/// Fills empty slots from a valid `M` as the table loop would, noting every field that occurs, and
-/// says whether all are declared. Straight code for every wide message would be slow to build.
+/// Fills empty slots from the valid `M` whose [`Source`](super::Source) the first three arguments
+/// are. They come apart so that they travel in registers.
 #[inline(always)]
-pub(super) unsafe fn index_all<M: Message>(buf: &[u8], message: Span, slots: SlotsMut<'_>) -> bool {
-    let (mut cursor, mut slots) = (Cursor::<false>::new(buf, message), NoteAll(slots));
+pub(super) unsafe fn index<M: Message, const INLINED: bool>(
+    buf: &[u8],
+    message: Slot,
+    anchor: usize,
+    slots: &mut M::Slots,
+) {
+    // A split message starts after it ends, so straight code takes none of it.
+    let mut cursor = Cursor::<false>::new(buf, message.span());
+    // SAFETY: the same contract.
+    unsafe { in_order::<M, false, _>(&mut cursor, &mut slots.as_mut(), 0) };
+    if cursor.pos == cursor.end {
+        return;
+    }
+    // SAFETY: the same contract.
+    let index_rest = |slots: &mut M::Slots| unsafe {
+        any_order::index(buf, Slot::of(cursor.rest()), anchor, table::<M>, slots.erase());
+    };
+    if INLINED {
+        // Only the copy has its address taken, so the slots can stay in registers.
+        let mut copy = *slots;
+        index_rest(&mut copy);
+        *slots = copy;
+    } else {
+        index_rest(slots);
+    }
+}
+
+/// As [`index`], but notes every field that occurs, and says whether all records are of declared
+/// ones. Straight code for every wide message would be slow to build.
+#[inline(always)]
+pub(super) unsafe fn index_all<M: Message>(
+    buf: &[u8],
+    message: Slot,
+    anchor: usize,
+    slots: &mut M::Slots,
+) -> bool {
+    let mut cursor = Cursor::<false>::new(buf, message.span());
     // SAFETY: the same contract.
     unsafe {
         if const { M::Slots::LEN <= 16 } {
-            in_order::<M, false, _>(&mut cursor, &mut slots, 0);
+            in_order::<M, false, _>(&mut cursor, &mut NoteAll(slots.as_mut()), 0);
         }
         cursor.pos == cursor.end
-            || any_order::<false, _>(buf, cursor.pos, cursor.end, MAX_DEPTH, table::<M>(), slots.0)
+            || any_order::index(buf, Slot::of(cursor.rest()), anchor, table::<M>, slots.erase())
     }
 }
 
@@ -192,7 +217,7 @@ unsafe fn expect<const CHECK: bool, S: Sink>(
         cursor.pos += field.tag_width();
         // SAFETY: the same contract. The cursor stands after a tag of `field`.
         unsafe {
-            let Some(mut slot) = step::<CHECK, S>(cursor, field, op, None, depth) else {
+            let Some(mut slot) = step::<CHECK, S>(cursor, (field, op), depth, simd::is_utf8) else {
                 cursor.pos = varint::MALFORMED;
                 return None;
             };
@@ -209,124 +234,25 @@ unsafe fn expect<const CHECK: bool, S: Sink>(
     }
 }
 
-/// Takes all records from `pos` to `end`, and says whether they are valid. Without `CHECK` that is
-/// given, and it says instead whether they all belong to declared fields.
-#[inline(never)]
-pub(super) unsafe fn any_order<const CHECK: bool, S: Sink>(
-    buf: &[u8],
-    pos: usize,
-    end: usize,
-    depth: usize,
-    table: &Table,
-    mut slots: S,
-) -> bool {
-    let mut cursor = Cursor::<CHECK>::new(buf, Span::new(pos, end));
-    let mut are_all_known = true;
-    // SAFETY: the same contract. Each step follows a tag of its field.
-    unsafe {
-        while let Some(next) = cursor.peek() {
-            let start = cursor.pos;
-            let (tag, width) = match next {
-                _ if next & 0x80 == 0 => (next & 0x7f, 1),
-                ..0x8000 => (next & 0x7f | (next >> 8) << 7, 2),
-                _ => (0, 0),
-            };
-            cursor.pos += width;
-            // Any varint is valid, whichever field it belongs to.
-            if !S::KEEPS_VALUES && tag & 7 == WireType::Varint as u32 && tag != 0 {
-                if cursor.skip_varint().is_none() {
-                    return false;
-                }
-                continue;
-            }
-            let field = match table.guess(tag) {
-                Some(field) => field,
-                None => {
-                    let (field, pos) = unusual(buf, Span::new(start, end), depth, table);
-                    cursor.pos = pos;
-                    match field {
-                        Unusual::Known(field) => field,
-                        Unusual::Unpacked(field) => {
-                            slots.store(field, slots.live(field).scatter(pos), true);
-                            continue;
-                        }
-                        Unusual::Unknown => {
-                            are_all_known = false;
-                            continue;
-                        }
-                    }
-                }
-            };
-            let Some(slot) = step(&mut cursor, field, field.op, Some(&slots), depth) else {
-                return false;
-            };
-            slots.store(field, slot, true);
-        }
-    }
-    if CHECK { cursor.pos == end } else { are_all_known }
-}
-
-/// A record that the table did not recognize at a glance.
-enum Unusual {
-    /// Its tag is long or padded. Its value is still to be read.
-    Known(&'static Field),
-    /// It is a single element of repeated numbers.
-    Unpacked(&'static Field),
-    Unknown,
-}
-
-/// Sorts out the first record of `rest`, and gives the offset at which to go on.
-#[inline(never)]
-fn unusual(buf: &[u8], rest: Span, depth: usize, table: &Table) -> (Unusual, usize) {
-    let mut reader = Reader::new(buf, rest);
-    let Some(record) = reader.usual_record().or_else(|| Reader::new(buf, rest).record(depth).ok())
-    else {
-        return (Unusual::Unknown, varint::MALFORMED);
-    };
-    match table.find(record.tag) {
-        Some(field) if field.scan_tag == record.tag => (Unusual::Known(field), record.after_tag),
-        Some(field) => (Unusual::Unpacked(field), record.payload.end),
-        None => (Unusual::Unknown, record.payload.end),
-    }
-}
-
-/// Takes the value after a tag of `field`, and gives the slot that the field has now. `earlier` is
-/// `None` at its first record.
+/// Takes the value after a tag of `field`, and gives its slot.
 #[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn step<const CHECK: bool, S: Sink>(
+pub(super) unsafe fn step<const CHECK: bool, S: Sink>(
     cursor: &mut Cursor<'_, CHECK>,
-    field: &Field,
-    op: Op,
-    earlier: Option<&S>,
+    (field, op): (&Field, Op),
     depth: usize,
+    is_utf8: impl FnOnce(&[u8], Span) -> bool,
 ) -> Option<Slot> {
-    let after_tag = cursor.pos;
     // SAFETY: the same contract. `op` is the field's, so both passes read the value alike.
     unsafe {
-        Some(match op {
-            Op::Varint if !S::KEEPS_VALUES => cursor.skip_varint().map(|()| Slot::ABSENT)?,
-            Op::Varint => cursor.value(WireType::Varint)?,
-            Op::Fixed32 => cursor.value(WireType::Fixed32)?,
-            Op::Fixed64 => cursor.value(WireType::Fixed64)?,
-            Op::Bytes => Slot::of(cursor.bytes()?),
-            Op::String => Slot::of(cursor.string()?),
-            Op::Message => live(earlier, field).join(cursor.message(field, depth)?),
-            Op::PackedVarints => live(earlier, field).join(cursor.packed_varints()?),
-            Op::Packed32 => live(earlier, field).join(cursor.packed_fixed(4)?),
-            Op::Packed64 => live(earlier, field).join(cursor.packed_fixed(8)?),
-            Op::RepeatedBytes => live(earlier, field).append(field, after_tag, cursor.bytes()?.end),
-            Op::RepeatedString => {
-                live(earlier, field).append(field, after_tag, cursor.string()?.end)
+        match op {
+            Op::Varint if !S::KEEPS_VALUES => cursor.skip_varint(),
+            Op::Varint => cursor.value(WireType::Varint),
+            Op::Fixed32 => cursor.value(WireType::Fixed32),
+            Op::Fixed64 => cursor.value(WireType::Fixed64),
+            _ => {
+                let payload = cursor.bytes()?;
+                cursor.accepts(payload, (field, op), depth, is_utf8).then(|| Slot::of(payload))
             }
-            Op::RepeatedMessage => {
-                live(earlier, field).append(field, after_tag, cursor.message(field, depth)?.end)
-            }
-        })
+        }
     }
-}
-
-#[inline(always)]
-unsafe fn live(earlier: Option<&impl Sink>, field: &Field) -> Slot {
-    // SAFETY: the same contract.
-    earlier.map_or(Slot::ABSENT, |slots| unsafe { slots.live(field) })
 }

@@ -1,6 +1,10 @@
 //! A view's index: one word for each field, filled by a scan.
 
-use crate::schema::Field;
+use core::marker::PhantomData;
+use core::ptr::NonNull;
+use core::slice;
+
+use crate::schema::{Field, Table};
 use crate::wire::{Span, WireType};
 
 /// What a scan noted of one field. Zero if it never occurred.
@@ -54,10 +58,10 @@ impl Slot {
 
     /// Notes one more payload of a message or of packed numbers.
     #[inline(always)]
-    pub(crate) const fn join(self, payload: Span) -> Self {
+    pub(crate) const fn join(self, payload: Self) -> Self {
         match self {
-            Self::ABSENT => Self::of(payload),
-            _ => self.scatter(payload.end),
+            Self::ABSENT => payload,
+            _ => self.scatter(payload.span().end),
         }
     }
 
@@ -101,6 +105,7 @@ pub trait Storage: Copy + Send + Sync + 'static {
 
     fn parts(&self) -> (&[Slot], &[u8]);
     fn as_mut(&mut self) -> SlotsMut<'_>;
+    fn erase(&mut self) -> AnySlots<'_>;
     fn is_shallow(&self) -> bool;
     fn set_shallow(&mut self);
 }
@@ -128,6 +133,36 @@ impl<const N: usize> Storage for Slots<N> {
     fn as_mut(&mut self) -> SlotsMut<'_> {
         SlotsMut { values: &mut self.values, cases: &mut self.cases }
     }
+
+    #[inline(always)]
+    fn erase(&mut self) -> AnySlots<'_> {
+        AnySlots(NonNull::from(self).cast(), PhantomData)
+    }
+}
+
+/// Borrowed [`Slots`] of any size, in one register.
+#[derive(Debug)]
+pub struct AnySlots<'s>(NonNull<Slot>, PhantomData<&'s mut Slot>);
+
+impl AnySlots<'_> {
+    pub(super) const fn reborrow(&mut self) -> AnySlots<'_> {
+        AnySlots(self.0, PhantomData)
+    }
+
+    /// # Safety
+    ///
+    /// The slots must be those of a message with this table.
+    #[inline(always)]
+    pub(super) unsafe fn sized_by(&mut self, table: &Table) -> SlotsMut<'_> {
+        let (values, len) = (self.0.as_ptr(), table.fields.len());
+        // SAFETY: this is the layout of `Slots`, which is `repr(C)` and has a slot for each field.
+        unsafe {
+            SlotsMut {
+                values: slice::from_raw_parts_mut(values, len),
+                cases: slice::from_raw_parts_mut(values.add(len).cast(), len),
+            }
+        }
+    }
 }
 
 /// Borrowed [`Slots`], so that one table loop serves messages of every size.
@@ -139,7 +174,7 @@ pub struct SlotsMut<'s> {
 
 /// Where a scan puts what it finds. `()` is for a scan that only validates.
 pub(super) trait Sink {
-    const KEEPS_VALUES: bool;
+    const KEEPS_VALUES: bool = true;
 
     /// The slot of `field`, as a further occurrence should see it: absent, if another member of its
     /// oneof has occurred since.
@@ -166,8 +201,6 @@ impl Sink for () {
 }
 
 impl Sink for SlotsMut<'_> {
-    const KEEPS_VALUES: bool = true;
-
     #[inline(always)]
     unsafe fn live(&self, field: &Field) -> Slot {
         let (index, group) = (usize::from(field.index), usize::from(field.group));
@@ -195,8 +228,6 @@ impl Sink for SlotsMut<'_> {
 pub(super) struct NoteAll<'s>(pub SlotsMut<'s>);
 
 impl Sink for NoteAll<'_> {
-    const KEEPS_VALUES: bool = true;
-
     #[inline(always)]
     unsafe fn live(&self, field: &Field) -> Slot {
         // SAFETY: the same contract.

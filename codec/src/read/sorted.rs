@@ -1,5 +1,8 @@
-//! The entries of a map that is neither small nor in order.
+//! The entries of a map that is not small, by ascending key. One copy serves maps of every type.
 
+#[cfg(feature = "alloc")]
+use alloc::vec::{self, Vec};
+#[cfg(feature = "alloc")]
 use core::cmp::Reverse;
 
 use arrayvec::ArrayVec;
@@ -13,105 +16,105 @@ use crate::wire::Span;
 /// How many entries one pass over the map finds.
 const WINDOW: usize = 128;
 
-/// The most entries that are sorted window by window. More are sorted at once, on the heap.
+/// The most entries that are sorted window by window. More are sorted on the heap.
 #[cfg(feature = "alloc")]
 const MAX_WITHOUT_HEAP: usize = 1024;
 
-/// An entry, ordered by key, and the latest first among those of one key.
-type Candidate<'a> = (Key<'a>, Reverse<u64>);
+/// Gives the key of an entry.
+pub(super) type KeyOf<'f, 'a> = &'f dyn Fn(Span) -> Key<'a>;
 
-/// The live entries of a map that the wire does not give in order.
+/// The live entries of a map.
 #[derive(Clone, Debug)]
-pub(super) struct Sorted<'a> {
-    map: Run<'a>,
-    /// The entries to come, last first.
-    window: ArrayVec<Slot, WINDOW>,
+#[allow(clippy::large_enum_variant, reason = "reading does not allocate")]
+pub(super) enum Sorted<'a> {
+    /// The wire has them in order.
+    Ascending(WireOrder<'a>),
+    /// The next few, last first, and the greatest of their keys if any may lie beyond it.
+    Window(ArrayVec<Slot, WINDOW>, Option<Key<'a>>),
+    /// All that remain. A slot has its end in the upper half, so the later entry has the greater one.
     #[cfg(feature = "alloc")]
-    all: alloc::vec::Vec<Candidate<'a>>,
-    /// The greatest key that a window has held.
-    after: Option<Key<'a>>,
-    /// Whether no key lies beyond it.
-    is_last: bool,
+    All(vec::IntoIter<(Key<'a>, Reverse<u64>)>),
 }
 
 impl<'a> Sorted<'a> {
-    #[inline]
-    pub(super) fn new(map: Run<'a>) -> Self {
-        Self {
-            map,
-            window: ArrayVec::new(),
-            #[cfg(feature = "alloc")]
-            all: alloc::vec::Vec::new(),
-            after: None,
-            is_last: false,
-        }
-    }
-
-    fn candidates(&self) -> impl Iterator<Item = Candidate<'a>> + use<'a> {
-        let (buf, key_type) = (self.map.parent.buf, Key::type_in(self.map.field));
-        // A slot has its end in the upper half, so the later entry has the greater one.
-        let candidate =
-            move |entry| (Key::of_entry(key_type, buf, entry), Reverse(Slot::of(entry).0));
-        WireOrder::new(self.map).map(candidate)
-    }
-
-    /// Finds the least keys that are still to come.
     #[inline(never)]
-    fn refill(&mut self) {
-        #[cfg(feature = "alloc")]
-        if self.after.is_none() && WireOrder::new(self.map).nth(MAX_WITHOUT_HEAP).is_some() {
-            return self.sort_all();
+    pub(super) fn new(map: Run<'a>, key_of: KeyOf<'_, 'a>) -> Self {
+        let (mut is_ascending, mut previous, mut len) = (true, None, 0);
+        for_each(map, key_of, &mut |key, _| {
+            is_ascending &= previous.replace(key) < Some(key);
+            len += 1;
+        });
+        match len {
+            _ if is_ascending => Self::Ascending(WireOrder::new(map)),
+            #[cfg(feature = "alloc")]
+            _ if len > MAX_WITHOUT_HEAP => Self::all(map, key_of, len),
+            _ => Self::window(map, key_of, None),
         }
-        let mut least = ArrayVec::<Candidate<'a>, { 2 * WINDOW }>::new();
-        // Once a full window is known, no greater key can belong to it.
-        let mut cutoff = None;
-        for candidate @ (key, _) in self.candidates() {
-            if self.after.is_some_and(|after| key <= after)
-                || cutoff.is_some_and(|cutoff| key > cutoff)
-            {
-                continue;
-            }
-            if least.is_full() {
-                cutoff = keep_window(&mut least).or(cutoff);
-            }
-            least.push(candidate);
-        }
-        self.after = keep_window(&mut least);
-        self.is_last = self.after.is_none();
-        self.window.extend(least.iter().rev().map(|&(_, Reverse(slot))| Slot(slot)));
     }
 
     #[cfg(feature = "alloc")]
-    fn sort_all(&mut self) {
-        self.all = self.candidates().collect();
-        self.all.sort_unstable();
-        self.all.dedup_by_key(|&mut (key, _)| key);
-        self.all.reverse();
-        self.is_last = true;
+    fn all(map: Run<'a>, key_of: KeyOf<'_, 'a>, len: usize) -> Self {
+        let mut entries = Vec::with_capacity(len);
+        for_each(map, key_of, &mut |key, entry| entries.push((key, Reverse(entry.0))));
+        // Names often start alike. Without that part, their ranks spare the sort a look at the text.
+        let first = entries.first().map(|&(key, _)| key).unwrap_or_default();
+        let shared = entries.iter().map(|(key, _)| key.common_prefix(first)).min().unwrap_or(0);
+        if shared > 0 {
+            entries.iter_mut().for_each(|(key, _)| *key = Key::text(&key.text[shared..]));
+        }
+        entries.sort_unstable();
+        entries.dedup_by_key(|&mut (key, _)| key);
+        Self::All(entries.into_iter())
     }
-}
 
-/// Keeps the latest entry of each of the least keys. Gives the last key, if they fill a window.
-fn keep_window<'a>(least: &mut ArrayVec<Candidate<'a>, { 2 * WINDOW }>) -> Option<Key<'a>> {
-    least.sort_unstable();
-    let mut previous = None;
-    least.retain(|&mut (key, _)| previous.replace(key) != Some(key));
-    least.truncate(WINDOW);
-    least.get(WINDOW - 1).map(|&(key, _)| key)
-}
-
-impl Iterator for Sorted<'_> {
-    type Item = Span;
-
+    /// Finds the least keys that are greater than `after`.
     #[inline(never)]
-    fn next(&mut self) -> Option<Span> {
-        if self.window.is_empty() && !self.is_last {
-            self.refill();
-        }
-        #[cfg(feature = "alloc")]
-        if let Some((_, Reverse(slot))) = self.all.pop() {
-            return Some(Slot(slot).span());
-        }
-        self.window.pop().map(Slot::span)
+    fn window(map: Run<'a>, key_of: KeyOf<'_, 'a>, after: Option<Key<'a>>) -> Self {
+        let mut keys = ArrayVec::<Key<'a>, { WINDOW + 1 }>::new();
+        let mut entries = ArrayVec::<Slot, { WINDOW + 1 }>::new();
+        for_each(map, key_of, &mut |key, entry| {
+            if Some(key) <= after || keys.get(WINDOW - 1).is_some_and(|&last| key > last) {
+                return;
+            }
+            match keys.binary_search(&key) {
+                Ok(place) => entries[place] = entry,
+                Err(place) => {
+                    keys.insert(place, key);
+                    entries.insert(place, entry);
+                    keys.truncate(WINDOW);
+                    entries.truncate(WINDOW);
+                }
+            }
+        });
+        Self::Window(entries.into_iter().rev().collect(), keys.get(WINDOW - 1).copied())
     }
+
+    /// The arguments are those of [`Self::new`].
+    #[inline(never)]
+    pub(super) fn next(&mut self, map: Run<'a>, key_of: KeyOf<'_, 'a>) -> Option<Span> {
+        loop {
+            match self {
+                Self::Ascending(entries) => return next_entry(entries),
+                Self::Window(entries, last) => match entries.pop() {
+                    Some(entry) => return Some(entry.span()),
+                    None => *self = Self::window(map, key_of, Some((*last)?)),
+                },
+                #[cfg(feature = "alloc")]
+                Self::All(entries) => return entries.next().map(|(_, slot)| Slot(slot.0).span()),
+            }
+        }
+    }
+}
+
+#[inline(never)]
+fn for_each<'a>(map: Run<'a>, key_of: KeyOf<'_, 'a>, visit: &mut dyn FnMut(Key<'a>, Slot)) {
+    let mut entries = WireOrder::new(map);
+    while let Some(entry) = next_entry(&mut entries) {
+        visit(key_of(entry), Slot::of(entry));
+    }
+}
+
+#[inline(never)]
+fn next_entry(entries: &mut WireOrder<'_>) -> Option<Span> {
+    entries.next()
 }

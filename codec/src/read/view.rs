@@ -6,10 +6,10 @@ use core::mem::MaybeUninit;
 use super::dynamic::Dynamic;
 use super::elements::Run;
 use super::parts::{Parts, Records};
-use super::slots::{Slot, SlotsMut, Storage};
-use super::{Kind, Map, Repeated, SHALLOW, UnknownFields, diagnose, scan};
+use super::slots::{Slot, Storage};
+use super::{Kind, Map, Repeated, SHALLOW, UnknownFields, any_order, diagnose, scan};
 use crate::kind::{Entry, MapKey};
-use crate::schema::{Field, Invariant, Message, Table, View, field_of, table};
+use crate::schema::{Field, Invariant, LazyTable, Message, View, field_of, table};
 use crate::wire::Span;
 use crate::{Error, MAX_DEPTH, MAX_LEN};
 
@@ -37,13 +37,13 @@ impl<'a> Source<'a> {
     }
 
     /// Validates `buf` by the table loop.
-    pub(super) fn parse(buf: &'a [u8], table: &Table) -> Result<Self, Error> {
+    #[inline]
+    pub(super) fn parse(buf: &'a [u8], table: LazyTable) -> Result<Self, Error> {
+        let whole = Span::new(0, buf.len());
         // SAFETY: the span is the buffer, which is within the limit.
-        let check =
-            || unsafe { scan::any_order::<true, ()>(buf, 0, buf.len(), MAX_DEPTH, table, ()) };
-        match buf.len() <= MAX_LEN && check() {
-            true => Ok(Self::whole(buf, Span::new(0, buf.len()))),
-            false => Err(diagnose::first_fault(buf, table)),
+        match buf.len() <= MAX_LEN && unsafe { any_order::check(buf, whole, MAX_DEPTH, table) } {
+            true => Ok(Self::whole(buf, whole)),
+            false => Err(diagnose::first_fault(buf, table())),
         }
     }
 
@@ -98,25 +98,6 @@ impl<'a> Source<'a> {
         });
         fits
     }
-
-    /// Fills empty slots by the table loop, and says whether there is an unknown field.
-    ///
-    /// # Safety
-    ///
-    /// The table and the slots must be of this message's type.
-    #[inline(never)]
-    pub(super) unsafe fn index_by_table(self, table: &Table, slots: &mut SlotsMut<'_>) -> bool {
-        let mut are_all_known = true;
-        self.for_each_part(|Span { start, end }| {
-            let (values, cases) = (&mut *slots.values, &mut *slots.cases);
-            let slots = SlotsMut { values, cases };
-            // SAFETY: each part was validated by this table.
-            are_all_known &= unsafe {
-                scan::any_order::<false, _>(self.buf, start, end, MAX_DEPTH, table, slots)
-            };
-        });
-        !are_all_known
-    }
 }
 
 /// A `Source` that is a valid `M`.
@@ -160,7 +141,8 @@ impl<'a, M: Message> RawView<'a, M> {
             buf: &'a [u8],
             out: &mut MaybeUninit<Result<M::View<'a>, Error>>,
         ) {
-            let result = out.write(Ok(M::view(RawView::default())));
+            let source = Source::whole(&buf[..0], Span::new(0, 0));
+            let result = out.write(Ok(M::view(RawView { slots: M::Slots::EMPTY, source })));
             if let Ok(view) = result
                 && let Err(error) = M::raw(view).load(buf)
             {
@@ -180,7 +162,7 @@ impl<'a, M: Message> RawView<'a, M> {
         self.slots = M::Slots::EMPTY;
         let span = Span::new(0, buf.len());
         // SAFETY: the span is the buffer, which is within the limit.
-        let index = |slots| unsafe { scan::index::<M, true, false>(buf, span, SHALLOW, slots) };
+        let index = |slots| unsafe { scan::check_and_index::<M>(buf, SHALLOW, slots) };
         if buf.len() > MAX_LEN || !index(&mut self.slots) {
             return self.load_deep(buf);
         }
@@ -193,9 +175,9 @@ impl<'a, M: Message> RawView<'a, M> {
     #[inline(never)]
     fn load_deep(&mut self, buf: &'a [u8]) -> Result<(), Error> {
         *self = Self::default();
-        self.source = Source::parse(buf, table::<M>())?;
+        self.source = Source::parse(buf, table::<M>)?;
         // SAFETY: this table has just validated the source.
-        unsafe { self.source.index_by_table(table::<M>(), &mut self.slots.as_mut()) };
+        unsafe { any_order::index(buf, self.source.slot, 0, table::<M>, self.slots.erase()) };
         Ok(())
     }
 
@@ -216,7 +198,7 @@ impl<'a, M: Message> RawView<'a, M> {
         let slots = unsafe {
             if const { M::Slots::LEN <= FIELDS } {
                 let mut slots = M::Slots::EMPTY;
-                fill::<M, true>(buf, slot, anchor, &mut slots);
+                scan::index::<M, true>(buf, slot, anchor, &mut slots);
                 slots
             } else {
                 slots_of::<M>(buf, slot, anchor)
@@ -280,25 +262,7 @@ impl<'a, M: Message> RawView<'a, M> {
     }
 }
 
-/// Fills empty slots from the valid `M` whose [`Source`] the arguments are. They come apart so that
-/// they travel in registers.
-#[inline(always)]
-unsafe fn fill<M: Message, const INLINED: bool>(
-    buf: &[u8],
-    slot: Slot,
-    anchor: usize,
-    slots: &mut M::Slots,
-) {
-    if slot.is_scattered() {
-        // SAFETY: the same contract.
-        *slots = unsafe { split_slots::<M>(buf, slot, anchor) };
-    } else {
-        // SAFETY: the same contract.
-        unsafe { scan::index::<M, false, INLINED>(buf, slot.span(), MAX_DEPTH, slots) };
-    }
-}
-
-/// [`fill`] as a call. Moving a view costs more than indexing it, and two calls, one returning a
+/// [`scan::index`] as a call. Moving a view costs more than indexing it, and two calls, one returning a
 /// value and one taking an address, are what lets the optimizer write it straight to its place.
 #[inline(never)]
 unsafe fn slots_of<M: Message>(buf: &[u8], slot: Slot, anchor: usize) -> M::Slots {
@@ -310,7 +274,7 @@ unsafe fn slots_of<M: Message>(buf: &[u8], slot: Slot, anchor: usize) -> M::Slot
         anchor: usize,
     ) {
         // SAFETY: the same contract.
-        unsafe { fill::<M, false>(buf, slot, anchor, out.write(M::Slots::EMPTY)) }
+        unsafe { scan::index::<M, false>(buf, slot, anchor, out.write(M::Slots::EMPTY)) }
     }
     let mut slots = MaybeUninit::uninit();
     // SAFETY: the same contract, and `in_place` initializes the slots.
@@ -318,15 +282,6 @@ unsafe fn slots_of<M: Message>(buf: &[u8], slot: Slot, anchor: usize) -> M::Slot
         in_place::<M>(&mut slots, buf, slot, anchor);
         slots.assume_init()
     }
-}
-
-#[cold]
-#[inline(never)]
-unsafe fn split_slots<M: Message>(buf: &[u8], slot: Slot, anchor: usize) -> M::Slots {
-    let mut slots = M::Slots::EMPTY;
-    // SAFETY: the same contract as `fill`.
-    unsafe { Source { buf, slot, anchor }.index_by_table(table::<M>(), &mut slots.as_mut()) };
-    slots
 }
 
 impl<'a, M: Message> View<'a> for RawView<'a, M> {

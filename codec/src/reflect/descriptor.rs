@@ -5,13 +5,13 @@ use core::fmt;
 
 use crate::kind::{Entry, Kind, MapKey, Number};
 use crate::read::{WithIndex, with_index};
-use crate::schema::{Child, Field, Label, Message, Table, Tables, Type, table};
+use crate::schema::{Child, Field, Label, LazyTable, Message, Table, Tables, Type, table};
 
 /// A message type.
 pub struct MessageDescriptor {
     name: &'static str,
     fields: &'static [FieldDescriptor],
-    table: fn() -> &'static Table,
+    pub(crate) table: LazyTable,
     id: fn() -> TypeId,
     pub(crate) with_index: WithIndex,
 }
@@ -97,12 +97,12 @@ pub enum Link {
     None,
     Enum(&'static EnumDescriptor),
     /// Lazy, since a message may contain itself.
-    Message(&'static Child, fn() -> &'static MessageDescriptor),
+    Message(&'static Child, fn() -> &'static MessageDescriptor, fn() -> TypeId),
 }
 
 impl Link {
     pub(crate) const fn message<M: Message>() -> Self {
-        Self::Message(Child::of::<M>(), MessageDescriptor::of::<M>)
+        Self::Message(Child::of::<M>(), MessageDescriptor::of::<M>, TypeId::of::<M>)
     }
 }
 
@@ -157,7 +157,7 @@ impl FieldDescriptor {
 impl FieldDescriptor {
     const fn new<K: Kind>(number: u32, name: &'static str, label: Label) -> Self {
         let child = match K::LINK {
-            Link::Message(child, _) => Some(child),
+            Link::Message(child, ..) => Some(child),
             _ => None,
         };
         Self {
@@ -166,6 +166,14 @@ impl FieldDescriptor {
             former_name: None,
             oneof: None,
             link: K::LINK,
+        }
+    }
+
+    /// The identity of the message that the field holds, or else that of `()`.
+    pub(crate) const fn message_id(&self) -> fn() -> TypeId {
+        match self.link {
+            Link::Message(.., id) => id,
+            _ => TypeId::of::<()>,
         }
     }
 
@@ -208,7 +216,7 @@ impl FieldDescriptor {
     #[inline]
     pub fn message(&self) -> Option<&'static MessageDescriptor> {
         match self.link {
-            Link::Message(_, descriptor) => Some(descriptor()),
+            Link::Message(_, descriptor, _) => Some(descriptor()),
             _ => None,
         }
     }

@@ -147,6 +147,7 @@ impl<K: MapKey, V: Kind> Message for Entry<K, V> {
     // Optional, because C++ writes both even when they are zero.
     const FIELDS: &'static [FieldDescriptor] =
         &[FieldDescriptor::optional::<K>(1, "key"), FieldDescriptor::optional::<V>(2, "value")];
+    const IS_MAP_ENTRY: bool = true;
     type Slots = Slots<2>;
     type View<'a> = RawView<'a, Self>;
     #[cfg(feature = "alloc")]

@@ -5,7 +5,7 @@ mod table;
 
 #[cfg(feature = "alloc")]
 pub(crate) use table::field;
-pub(crate) use table::{Child, Field, Op, Table, Tables, field_of, table};
+pub(crate) use table::{Child, Field, LazyTable, Op, Table, Tables, field_of, table};
 pub use table::{Label, Type};
 
 use crate::read::{Checked, RawView, Storage};
@@ -34,6 +34,9 @@ pub trait Message: Sized + 'static {
 
     #[doc(hidden)]
     const FIELDS: &'static [FieldDescriptor];
+
+    #[doc(hidden)]
+    const IS_MAP_ENTRY: bool = false;
 
     #[doc(hidden)]
     type Slots: Storage + Tables<Self>;

@@ -7,8 +7,8 @@ use core::any::TypeId;
 use super::Message;
 use crate::read::{self, Kind, Slots};
 use crate::reflect::{FieldDescriptor, MessageDescriptor};
-use crate::varint;
-use crate::wire::WireType;
+use crate::wire::{Span, WireType};
+use crate::{simd, varint};
 
 /// The protobuf type of a field, or of its elements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -124,13 +124,12 @@ pub(crate) struct Field {
 #[derive(Debug)]
 pub(crate) struct Child {
     pub check: read::Check,
-    pub table: fn() -> &'static Table,
-    pub id: fn() -> TypeId,
+    pub table: LazyTable,
 }
 
 impl Child {
     pub(crate) const fn of<M: Message>() -> &'static Self {
-        const { &Self { check: read::check_for::<M>(), table: table::<M>, id: TypeId::of::<M> } }
+        const { &Self { check: read::check_for::<M>(), table: table::<M> } }
     }
 }
 
@@ -200,6 +199,9 @@ impl Field {
     }
 }
 
+/// A table behind a call, so that a program holds one copy of it however many places name it.
+pub(crate) type LazyTable = fn() -> &'static Table;
+
 /// The fields of a message.
 #[derive(Debug)]
 pub(crate) struct Table {
@@ -207,34 +209,41 @@ pub(crate) struct Table {
     pub fields: &'static [Field],
     /// For each low number, the index of its field; of some other field if it has none.
     by_number: &'static [u16],
+    /// How to validate a string, if any field is one. A program with no strings links no validator.
+    pub is_utf8: Option<fn(&[u8], Span) -> bool>,
 }
 
 impl Table {
-    pub(crate) const EMPTY: Self = Self { fields: &[], by_number: &[] };
+    pub(crate) const EMPTY: Self = Self { fields: &[], by_number: &[], is_utf8: None };
 
-    /// The field with this `scan_tag`, unless its number is unusually high.
+    /// [`Self::near`], unless the number is unusually high.
     #[inline(always)]
-    pub(crate) fn guess(&self, tag: u32) -> Option<&'static Field> {
-        let index = *self.by_number.get(tag as usize >> 3)?;
-        let field = self.fields.get(usize::from(index))?;
-        (field.scan_tag == tag).then_some(field)
+    pub(crate) fn guess(&self, number: u32) -> Option<&'static Field> {
+        self.fields.get(usize::from(*self.by_number.get(number as usize)?))
     }
 
     /// The field that a record with this tag belongs to.
     #[inline(always)]
     pub(crate) fn find(&self, tag: u32) -> Option<&'static Field> {
-        let search = || self.numbered(tag >> 3).filter(|field| field.accepts(tag));
-        self.guess(tag).or_else(search)
+        self.near(tag >> 3).filter(|field| field.accepts(tag))
     }
 
     #[inline]
     pub(crate) fn numbered(&self, number: u32) -> Option<&'static Field> {
-        let index = match self.by_number.get(number as usize) {
-            Some(&index) => usize::from(index),
-            None if self.fields.last()?.number() < number => return None,
-            None => self.fields.partition_point(|field| field.number() < number),
-        };
-        self.fields.get(index).filter(|field| field.number() == number)
+        self.near(number).filter(|field| field.number() == number)
+    }
+
+    /// The field with this number, or perhaps another if there is none.
+    #[inline(always)]
+    fn near(&self, number: u32) -> Option<&'static Field> {
+        self.guess(number).or_else(|| self.search(number))
+    }
+
+    /// [`Self::near`] in less code, and for any number.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn search(&self, number: u32) -> Option<&'static Field> {
+        self.fields.get(self.fields.partition_point(|field| field.number() < number))
     }
 }
 
@@ -255,27 +264,35 @@ impl<M: Message, const N: usize> Tables<M> for Slots<N> {
         fields: &without_names::<N>(<Self as Tables<M>>::FIELDS),
         by_number: match <Self as Tables<M>>::FIELDS {
             [] => &[],
-            [.., last] if last.number() < 16 => ByNumber::<M, 16>::INDICES,
+            [.., last] if last.number() < 8 => ByNumber::<M, 8>::INDICES,
+            [.., last] if last.number() < 32 => ByNumber::<M, 32>::INDICES,
             [.., last] if last.number() < 128 => ByNumber::<M, 128>::INDICES,
+            [.., last] if last.number() < 512 => ByNumber::<M, 512>::INDICES,
             _ => ByNumber::<M, 1024>::INDICES,
         },
+        is_utf8: if has_string(M::FIELDS) { Some(simd::is_utf8) } else { None },
     };
     const DESCRIPTOR: &'static MessageDescriptor =
         &MessageDescriptor::new::<M>(<Self as Tables<M>>::FIELDS);
 }
 
-/// The table of `M`. A function, so that callers share one copy.
+/// The [`LazyTable`] of `M`.
+#[inline(never)]
 pub(crate) fn table<M: Message>() -> &'static Table {
     <M::Slots as Tables<M>>::TABLE
 }
 
 /// The field of `M` with this number. For constants: without one, it fails to compile.
 pub(crate) const fn field<M: Message>(number: u32) -> Field {
+    declared::<M>(number).field
+}
+
+const fn declared<M: Message>(number: u32) -> &'static FieldDescriptor {
     let mut fields = <M::Slots as Tables<M>>::FIELDS;
     while !fields.is_empty() {
         let (lower, upper) = fields.split_at(fields.len() / 2);
         fields = match upper[0].number() {
-            found if found == number => return upper[0].field,
+            found if found == number => return &upper[0],
             found if found < number => upper.split_at(1).1,
             _ => lower,
         };
@@ -298,12 +315,7 @@ pub(crate) fn field_of<M: Message, const NUMBER: u32, K: Kind, const SINGULAR: b
     };
     // A constant cannot compare types. The optimizer can, and leaves nothing of this.
     if const { matches!(K::TYPE, Type::Message) } {
-        let id = const {
-            match self::field::<M>(NUMBER).child {
-                Some(child) => child.id,
-                None => TypeId::of::<()>,
-            }
-        };
+        let id = const { declared::<M>(NUMBER).message_id() };
         assert!(id() == TypeId::of::<K>(), "the field holds another message");
     }
     field
@@ -343,6 +355,16 @@ const fn arrange<const N: usize>(declared: &[FieldDescriptor]) -> [FieldDescript
         index += 1;
     }
     fields
+}
+
+const fn has_string(mut fields: &[FieldDescriptor]) -> bool {
+    while let [first, rest @ ..] = fields {
+        if matches!(first.ty(), Type::String) {
+            return true;
+        }
+        fields = rest;
+    }
+    false
 }
 
 const fn without_names<const N: usize>(named: &[FieldDescriptor]) -> [Field; N] {

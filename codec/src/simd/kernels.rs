@@ -1,36 +1,40 @@
 //! The algorithms, each written once for every backend. A varint ends at a byte whose top bit is
 //! clear, so all of them are arithmetic on a mask of top bits.
 
-use super::{Backend, Kernel};
+use super::{Backend, Baseline, Kernel};
 use crate::varint::{self, CONTINUATION, MAX_WIDTH};
 
 /// The bytes that one mask covers.
 const BLOCK: usize = 64;
 
-/// The top bits of a block of numbers from 128 to 16,383, such as the ids of a large cluster.
-const TWO_BYTES_EACH: u64 = 0x5555_5555_5555_5555;
+/// How many varints of one width are decoded by vector at a time.
+const LANES: usize = 8;
 
-/// The fewest varints of one width that are decoded by vector.
-const MIN_UNIFORM: usize = 8;
-
-/// The top bits of the block at `pos`, and how many bytes of it the run has. Further bits are clear.
+/// The top bits of the block that starts `rest`, and how many bytes of it the run has. Further bits
+/// are clear. `rest` is the end of `run`.
 #[inline(always)]
-fn block_at(backend: impl Backend, run: &[u8], pos: usize) -> (u64, usize) {
-    let rest = run.get(pos..).unwrap_or_default();
-    if let Some(block) = rest.first_chunk() {
-        return (backend.top_bits64(block), BLOCK);
+fn block_at(backend: impl Backend, run: &[u8], rest: &[u8]) -> (u64, usize) {
+    match rest.first_chunk() {
+        Some(block) => (backend.top_bits64(block), BLOCK),
+        None => (last_top_bits(run, rest.len()), rest.len()),
     }
-    // A last load overlaps the bytes before it rather than reach past the run.
-    let bits = if let Some(last) = run.last_chunk() {
-        backend.top_bits64(last) >> 1 >> (BLOCK - 1 - rest.len())
-    } else if let Some(last) = rest.last_chunk() {
-        let whole = rest.as_chunks().0.iter();
-        let whole = whole.rfold(0, |bits, chunk| bits << 16 | u64::from(backend.top_bits16(chunk)));
-        whole | u64::from(backend.top_bits16(last)) << (rest.len() - 16)
-    } else {
-        rest.iter().rfold(0, |bits, byte| bits << 1 | u64::from(byte >> 7))
-    };
-    (bits, rest.len())
+}
+
+/// The top bits of the last `len` bytes of a run, which are fewer than a block.
+#[inline(never)]
+fn last_top_bits(run: &[u8], len: usize) -> u64 {
+    let (mut bits, mut rest, mut taken) = (0, run, 0);
+    // Loads overlap the bytes before those that are wanted rather than reach past the run.
+    while taken < len {
+        (bits, rest, taken) = match (rest.split_last_chunk(), rest.split_last()) {
+            (Some((rest, last)), _) => {
+                (bits << 16 | u64::from(Baseline.top_bits16(last)), rest, taken + 16)
+            }
+            (_, Some((last, rest))) => (bits << 1 | u64::from(last >> 7), rest, taken + 1),
+            _ => break,
+        };
+    }
+    bits >> (taken - len)
 }
 
 /// A bit for each byte that ends a varint, in a block of at least one byte.
@@ -50,8 +54,7 @@ pub(super) const fn has_ten_in_a_row(bits: u64) -> bool {
 #[inline(always)]
 pub(super) fn is_ascii(backend: impl Backend, text: &[u8]) -> bool {
     if let Some(last) = text.last_chunk() {
-        let chunks = text.as_chunks().0.iter();
-        chunks.fold(backend.top_bits16(last), |bits, chunk| bits | backend.top_bits16(chunk)) == 0
+        text.as_chunks().0.iter().chain([last]).all(|chunk| backend.top_bits16(chunk) == 0)
     } else if let (Some(first), Some(last)) = (text.first_chunk(), text.last_chunk()) {
         (u64::from_le_bytes(*first) | u64::from_le_bytes(*last)) & CONTINUATION == 0
     } else {
@@ -67,20 +70,33 @@ impl Kernel for FindOverlong<'_> {
 
     #[inline(always)]
     fn run(self, backend: impl Backend) -> bool {
-        let mut pos = 0;
-        while pos < self.0.len() {
-            let (bits, _) = block_at(backend, self.0, pos);
+        let mut rest = self.0;
+        while let Some(block) = rest.first_chunk() {
+            let bits = backend.top_bits64(block);
             if bits == 0 {
-                pos += BLOCK;
-                continue;
-            }
-            if has_ten_in_a_row(bits) {
+                rest = &rest[BLOCK..];
+            } else if has_ten_in_a_row(bits) {
                 return true;
+            } else {
+                // Blocks overlap, so that any ten bytes lie together in one of them.
+                rest = &rest[BLOCK - (MAX_WIDTH - 1)..];
             }
-            // Blocks overlap, so that any ten bytes lie together in one of them.
-            pos += BLOCK - (MAX_WIDTH - 1);
         }
-        false
+        has_ten_in_a_row(last_top_bits(self.0, rest.len()))
+    }
+}
+
+/// Looks for a varint of more than one byte.
+pub(super) struct FindContinued<'a>(pub &'a [u8]);
+
+impl Kernel for FindContinued<'_> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run(self, backend: impl Backend) -> bool {
+        let (blocks, rest) = self.0.as_chunks();
+        blocks.iter().any(|block| backend.top_bits64(block) != 0)
+            || last_top_bits(self.0, rest.len()) != 0
     }
 }
 
@@ -92,11 +108,11 @@ impl Kernel for Count<'_> {
 
     #[inline(always)]
     fn run(self, backend: impl Backend) -> usize {
-        let mut count = self.0.len();
-        for pos in (0..self.0.len()).step_by(BLOCK) {
-            count -= block_at(backend, self.0, pos).0.count_ones() as usize;
-        }
-        count
+        let (blocks, rest) = self.0.as_chunks();
+        let whole = blocks.iter().map(|block| backend.top_bits64(block).count_ones() as usize);
+        self.0.len()
+            - whole.sum::<usize>()
+            - last_top_bits(self.0, rest.len()).count_ones() as usize
     }
 }
 
@@ -116,7 +132,7 @@ impl Kernel for Skip<'_> {
         }
         let mut skipped = 0;
         for pos in (0..self.run.len()).step_by(BLOCK) {
-            let mut ends = last_bytes(block_at(backend, self.run, pos));
+            let mut ends = last_bytes(block_at(backend, self.run, &self.run[pos..]));
             let in_block = ends.count_ones() as usize;
             if skipped + in_block >= self.count {
                 for _ in skipped + 1..self.count {
@@ -142,42 +158,49 @@ impl<T, F: Fn(u64) -> T> Kernel for Decode<'_, T, F> {
 
     #[inline(always)]
     fn run(self, backend: impl Backend) -> (usize, usize) {
-        let Self { run, out, convert } = self;
-        let (mut pos, mut count) = (0, 0);
-        while pos < run.len() && count < out.len() {
-            let block @ (top_bits, block_len) = block_at(backend, run, pos);
-            let (bytes, values) = (&run[pos..], &mut out[count..]);
-            // How many bytes at the start of the block are varints of one width.
-            let matching =
-                |pattern: u64| block_len.min((top_bits ^ pattern).trailing_zeros() as usize);
-            let (singles, pairs) = (matching(0), matching(TWO_BYTES_EACH) / 2);
-            let (taken, len);
-            if singles >= MIN_UNIFORM {
-                len = singles.min(values.len());
-                for (value, &byte) in values[..len].iter_mut().zip(bytes) {
-                    *value = convert(byte.into());
-                }
-                taken = len;
-            } else if pairs >= MIN_UNIFORM {
-                len = pairs.min(values.len());
-                for (value, &pair) in values[..len].iter_mut().zip(bytes.as_chunks().0) {
-                    let pair = u16::from_le_bytes(pair);
-                    *value = convert((pair & 0x7f | pair >> 1 & 0x3f80).into());
-                }
-                taken = 2 * len;
-            } else {
-                // The mask gives every start, so no varint waits for the one before it.
-                let (mut ends, mut start) = (last_bytes(block), 0);
-                len = values.len().min(ends.count_ones() as usize);
-                for value in &mut values[..len] {
-                    *value = convert(varint::read_wide(bytes, start).0);
-                    (start, ends) = (ends.trailing_zeros() as usize + 1, ends & (ends - 1));
-                }
-                taken = start;
+        let Self { run, mut out, convert } = self;
+        let (mut rest, room) = (run, out.len());
+        while !rest.is_empty() && !out.is_empty() {
+            let (mut ends, before) = (last_bytes(block_at(backend, run, rest)), rest.len());
+            let pair = |pair| u16::from_le_bytes(pair) & 0x7f | u16::from(pair[1]) << 7;
+            while take_lanes(&mut ends, &mut rest, &mut out, |[byte]| convert(byte.into())) {}
+            while take_lanes(&mut ends, &mut rest, &mut out, |bytes| convert(pair(bytes).into())) {}
+            if rest.len() < before {
+                continue;
             }
-            assert!(len > 0, "a valid run has a varint in every block");
-            (pos, count) = (pos + taken, count + len);
+            // The mask gives every start, so no varint waits for the one before it.
+            let mut start = 0;
+            while ends != 0
+                && let Some(value) = out.split_off_first_mut()
+            {
+                *value = convert(varint::read_wide(rest, start).0);
+                (start, ends) = (ends.trailing_zeros() as usize + 1, ends & (ends - 1));
+            }
+            // A valid run has a varint in every block.
+            rest = rest.get(start.max(1)..).unwrap_or_default();
         }
-        (pos, count)
+        (run.len() - rest.len(), room - out.len())
     }
+}
+
+/// Decodes [`LANES`] varints, if `ends` says that each has `WIDTH` bytes and `out` has room.
+#[inline(always)]
+fn take_lanes<T, const WIDTH: usize>(
+    ends: &mut u64,
+    rest: &mut &[u8],
+    out: &mut &mut [T],
+    decode: impl Fn([u8; WIDTH]) -> T,
+) -> bool {
+    let lanes = (1 << (LANES * WIDTH)) - 1;
+    let evenly_spaced = (lanes / ((1 << WIDTH) - 1)) << (WIDTH - 1);
+    if *ends & lanes == evenly_spaced
+        && let Some(varints) = rest.as_chunks().0.first_chunk::<LANES>()
+        && let Some(values) = out.first_chunk_mut::<LANES>()
+    {
+        *values = core::array::from_fn(|lane| decode(varints[lane]));
+        (*rest, *out) = (&rest[LANES * WIDTH..], &mut core::mem::take(out)[LANES..]);
+        *ends >>= LANES * WIDTH;
+        return true;
+    }
+    false
 }

@@ -12,7 +12,7 @@ pub mod testing;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod x86;
 
-use kernels::{Count, Decode, FindOverlong, Skip};
+use kernels::{Count, Decode, FindContinued, FindOverlong, Skip};
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 use neon::Neon as Baseline;
 #[cfg(not(any(
@@ -23,6 +23,7 @@ use portable::Portable as Baseline;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 use x86::Sse2 as Baseline;
 
+use crate::varint;
 use crate::wire::{Span, WireType};
 
 /// An instruction set. Holding a value of the type proves that the CPU has it.
@@ -55,20 +56,57 @@ fn dispatch<K: Kernel>(kernel: K) -> K::Output {
     on_baseline(kernel)
 }
 
-/// Runs a caller's loop compiled for the best backend, so that the optimizer gives it wider vectors.
+/// A caller's loop, which the optimizer gives the vectors of the backend that it is compiled for.
+struct Work<F>(F);
+
+impl<R, F: FnOnce() -> R> Kernel for Work<F> {
+    type Output = R;
+
+    #[inline(always)]
+    fn run(self, _: impl Backend) -> R {
+        self.0()
+    }
+}
+
+/// Runs a caller's loop compiled for the best backend of this CPU.
+#[cfg(feature = "alloc")]
 #[inline(always)]
 pub(crate) fn widest<R>(work: impl FnOnce() -> R) -> R {
-    struct Work<F>(F);
-
-    impl<R, F: FnOnce() -> R> Kernel for Work<F> {
-        type Output = R;
-
-        #[inline(always)]
-        fn run(self, _: impl Backend) -> R {
-            self.0()
-        }
-    }
     dispatch(Work(work))
+}
+
+/// The best backend of the target. A loop that has another way to go is compiled for this alone.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Best(#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))] x86::Avx2);
+
+impl Best {
+    /// `None` if this CPU lacks it.
+    #[inline(always)]
+    pub(crate) fn detect() -> Option<Self> {
+        Some(Self(
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            x86::Avx2::detect()?,
+        ))
+    }
+
+    #[inline(always)]
+    pub(crate) fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        self.run_kernel(Work(work))
+    }
+
+    /// Whether every varint of a packed run is one byte.
+    #[inline(always)]
+    pub(crate) fn are_single_bytes(self, run: &[u8]) -> bool {
+        !self.run_kernel(FindContinued(run))
+    }
+
+    #[inline(always)]
+    fn run_kernel<K: Kernel>(self, kernel: K) -> K::Output {
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        return self.0.run(kernel);
+        #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+        kernel.run(Baseline)
+    }
 }
 
 #[inline(never)]
@@ -87,15 +125,17 @@ fn top_bits32(buf: &[u8], span: Span) -> Option<u64> {
     Some(u64::from(Baseline.top_bits16(low)) | u64::from(Baseline.top_bits16(high)) << 16)
 }
 
-/// Whether the span is UTF-8. Short ASCII, the usual case, takes no call and no branch on its length.
+/// Whether the span is up to 32 bytes of ASCII, found with no call and no branch on its length.
+/// Near the end of the buffer it says no.
 #[inline(always)]
-pub(crate) fn is_utf8(buf: &[u8], span: Span) -> bool {
-    matches!(top_bits32(buf, span), Some(bits) if span.len() <= (bits | 1 << 32).trailing_zeros() as usize)
-        || is_any_utf8(buf, span)
+pub(crate) fn is_short_ascii(buf: &[u8], span: Span) -> bool {
+    top_bits32(buf, span)
+        .is_some_and(|bits| span.len() <= (bits | 1 << 32).trailing_zeros() as usize)
 }
 
+/// Whether the span is UTF-8.
 #[inline(never)]
-fn is_any_utf8(buf: &[u8], span: Span) -> bool {
+pub(crate) fn is_utf8(buf: &[u8], span: Span) -> bool {
     /// Where `simdutf8` has made up for the time that it takes to start.
     const LONG: usize = 512;
     let text = span.of(buf);
@@ -130,14 +170,6 @@ pub(crate) fn count_numbers(run: &[u8], wire_type: WireType) -> usize {
     }
 }
 
-/// Whether every varint of a packed run is one byte.
-#[inline(never)]
-pub(crate) fn are_single_bytes(run: &[u8]) -> bool {
-    // The first few settle most runs that are not.
-    run.first_chunk().is_none_or(|first| Baseline.top_bits16(first) == 0)
-        && dispatch(Count(run)) == run.len()
-}
-
 /// Steps over `count` numbers of a valid packed run, or over all if it has fewer. Gives how many
 /// bytes and how many numbers that was.
 #[inline]
@@ -151,7 +183,7 @@ pub(crate) fn skip_numbers(run: &[u8], count: usize, wire_type: WireType) -> (us
     }
 }
 
-/// Decodes a valid packed run until it or `out` ends. Gives how many bytes and numbers that was.
+/// Decodes the first numbers of a valid packed run, one at least if `out` has room. Gives how many bytes and numbers that was.
 #[inline]
 pub(crate) fn decode_numbers<T>(
     run: &[u8],
@@ -160,7 +192,15 @@ pub(crate) fn decode_numbers<T>(
     convert: impl Fn(u64) -> T,
 ) -> (usize, usize) {
     let Some(width) = wire_type.fixed_width() else {
-        return dispatch(Decode { run, out, convert });
+        return match Best::detect() {
+            Some(best) => best.run_kernel(Decode { run, out, convert }),
+            // Old CPUs do not repay a second copy of the largest kernel in every program.
+            None => out.first_mut().map_or((0, 0), |value| {
+                let (bits, width) = varint::read(run, 0);
+                *value = convert(bits);
+                (width, 1)
+            }),
+        };
     };
     for (value, bytes) in out.iter_mut().zip(run.chunks_exact(width)) {
         *value = convert(fixed_bits(bytes));

@@ -1,6 +1,6 @@
 //! Holds every backend of this CPU to plain loops. For the tests and the fuzzer.
 
-use super::kernels::{self, Count, Decode, FindOverlong, Skip};
+use super::kernels::{self, Count, Decode, FindContinued, FindOverlong, Skip};
 use super::portable::Portable;
 use super::{Backend, Baseline, Kernel};
 use crate::varint::MAX_WIDTH;
@@ -22,6 +22,7 @@ pub fn assert_backends_agree(bytes: &[u8], count: usize) {
 
     // The shortcuts for short spans look past the span, so give them more than it.
     for span in [Span::new(0, bytes.len()), Span::new(0, count.min(bytes.len()))] {
+        assert!(!super::is_short_ascii(bytes, span) || span.of(bytes).is_ascii());
         assert_eq!(super::is_utf8(bytes, span), str::from_utf8(span.of(bytes)).is_ok());
         assert_eq!(super::has_overlong_varint(bytes, span), has_overlong(span.of(bytes)));
     }
@@ -34,6 +35,7 @@ fn has_overlong(bytes: &[u8]) -> bool {
 
 fn assert_agrees(backend: impl Backend, bytes: &[u8], count: usize) {
     assert_eq!(kernels::is_ascii(backend, bytes), bytes.iter().all(|&byte| byte < 0x80));
+    assert_eq!(FindContinued(bytes).run(backend), bytes.iter().any(|&byte| byte >= 0x80));
     assert_eq!(FindOverlong(bytes).run(backend), has_overlong(bytes));
 
     // The other kernels are only given valid runs.

@@ -22,22 +22,11 @@ impl Backend for Sse2 {
 pub(super) struct Avx2(());
 
 impl Avx2 {
-    /// Asks the CPU, which `std` does once and remembers. Without `std`, asks the compiler.
+    /// Asks the CPU once, and remembers. With no operating system, asks the compiler.
     #[inline(always)]
     pub(super) fn detect() -> Option<Self> {
-        #[cfg(feature = "std")]
-        let is_present = {
-            use std::is_x86_feature_detected as has;
-            has!("avx2") & has!("bmi1") & has!("bmi2") & has!("popcnt")
-        };
-        #[cfg(not(feature = "std"))]
-        let is_present = cfg!(all(
-            target_feature = "avx2",
-            target_feature = "bmi1",
-            target_feature = "bmi2",
-            target_feature = "popcnt"
-        ));
-        is_present.then_some(Self(()))
+        cpufeatures::new!(features, "avx2", "bmi1", "bmi2", "popcnt");
+        features::get().then_some(Self(()))
     }
 
     #[inline(always)]

@@ -9,9 +9,6 @@ use super::piece::{Piece, Store};
 use super::stream::{Tag, put_head, put_varint};
 use crate::schema::{Field, Label};
 
-/// [`LARGE`] for bytes outside the arena. It is lower, as it makes no streamed message a draft.
-const LARGE_UNTOUCHED: usize = 1024;
-
 /// Fills `pieces` with the encoding of `drafts[root]`, and gives its length. Large pieces stay where
 /// they are, and each run of small ones is copied into one.
 ///
@@ -32,7 +29,7 @@ pub(super) fn emit(
     let mut kept: usize = 0;
     for index in 0..pieces.len() {
         let mut piece = pieces[index];
-        if piece.len() < if piece.is_in_arena() { LARGE } else { LARGE_UNTOUCHED } {
+        if piece.len() < LARGE {
             piece = store.copy(piece, source);
         }
         if !pieces[..kept].last_mut().is_some_and(|last| last.absorb(piece)) {

@@ -48,7 +48,7 @@ impl Writer {
         &mut self,
         build: impl FnOnce(&mut M::Editor<'_>),
     ) -> Result<Encoded<'_, M>, WriteError> {
-        let len = self.write(table::<M>(), None, &[], |editor| build(&mut typed::<M>(editor)))?;
+        let len = self.write(table::<M>, None, &[], |editor| build(&mut typed::<M>(editor)))?;
         Ok(Encoded::new(Held::Borrowed(self), &[], len))
     }
 
@@ -65,8 +65,8 @@ impl Writer {
         edit: impl FnOnce(&mut M::Editor<'_>),
     ) -> Result<Encoded<'s, M>, WriteError> {
         let base = message.checked().source();
-        let len = self
-            .write(table::<M>(), Some(base), base.buf(), |editor| edit(&mut typed::<M>(editor)))?;
+        let len =
+            self.write(table::<M>, Some(base), base.buf(), |editor| edit(&mut typed::<M>(editor)))?;
         Ok(Encoded::new(Held::Borrowed(self), base.buf(), len))
     }
 
@@ -94,7 +94,7 @@ impl Writer {
         edit: impl FnOnce(&mut DynamicEditor<'_>) -> Result<(), E>,
     ) -> Result<Encoded<'s, Dynamic<'static>>, E> {
         let (descriptor, base, mut outcome) = (message.descriptor(), message.source(), Ok(()));
-        let len = self.write(descriptor.table(), Some(base), base.buf(), |editor| {
+        let len = self.write(descriptor.table, Some(base), base.buf(), |editor| {
             outcome = edit(&mut DynamicEditor { editor, descriptor });
         });
         outcome?;
@@ -119,7 +119,7 @@ impl Writer {
         message: Dynamic<'s>,
     ) -> Result<Encoded<'s, M>, WriteError> {
         let source = message.source().buf();
-        let len = self.write(message.descriptor().table(), None, source, |mut editor| {
+        let len = self.write(message.descriptor().table, None, source, |mut editor| {
             if let Err(error) = canonical::write(&mut editor, message) {
                 editor.writer.fail(error);
             }

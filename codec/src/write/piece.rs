@@ -38,10 +38,6 @@ impl Piece {
         (self.end - self.start) as usize
     }
 
-    pub(super) const fn is_in_arena(self) -> bool {
-        self.start < SOURCE
-    }
-
     /// The part of this piece at a span that is counted from its start.
     pub(super) const fn part(self, span: Span) -> Self {
         Self { start: self.start + span.start as u64, end: self.start + span.end as u64 }

@@ -11,7 +11,7 @@ use super::piece::{Piece, Pool, Store};
 use super::stream::{Tag, put_bytes, put_head, put_opening, set_length};
 use super::{LARGE, WriteError};
 use crate::read::{Key, Source};
-use crate::schema::{Field, Table, Type};
+use crate::schema::{Field, LazyTable, Table, Type};
 use crate::wire::{Reader, Span};
 use crate::{MAX_DEPTH, MAX_LEN};
 
@@ -48,7 +48,7 @@ pub struct Writer {
     last_rank: u64,
     /// The open messages below the outermost.
     frames: Vec<Frame>,
-    root_table: Option<&'static Table>,
+    root_table: Option<LazyTable>,
     drafts: Pool<Draft>,
     /// The result, unless it is the whole arena.
     pub(super) pieces: Vec<Piece>,
@@ -100,7 +100,7 @@ impl Writer {
     #[inline(always)]
     pub(super) fn write(
         &mut self,
-        table: &'static Table,
+        table: LazyTable,
         base: Option<Source<'_>>,
         source: &[u8],
         edit: impl FnOnce(Editor<'_>),
@@ -182,7 +182,8 @@ impl Writer {
     }
 
     fn table(&self) -> &'static Table {
-        self.field().map(Field::child_table).or(self.root_table).unwrap_or(&Table::EMPTY)
+        let table = self.field().map_or(self.root_table, |field| Some(field.child?.table));
+        table.map_or(&Table::EMPTY, |table| table())
     }
 
     /// The draft of the open message. If it has none, its bytes up to `end` become one.

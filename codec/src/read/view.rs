@@ -11,7 +11,7 @@ use super::{Kind, Map, Repeated, SHALLOW, UnknownFields, any_order, diagnose, sc
 use crate::kind::{Entry, MapKey};
 use crate::schema::{Field, Invariant, LazyTable, Message, View, field_of, table};
 use crate::wire::Span;
-use crate::{Error, MAX_DEPTH, MAX_LEN};
+use crate::{Error, MAX_DEPTH, MAX_LEN, simd};
 
 /// Where a validated message lies. Whoever holds one knows of which type it is.
 ///
@@ -159,6 +159,7 @@ impl<'a, M: Message> RawView<'a, M> {
     /// left empty.
     #[inline(always)]
     pub(super) fn load(&mut self, buf: &'a [u8]) -> Result<(), Error> {
+        simd::prefetch_start(buf);
         self.slots = M::Slots::EMPTY;
         let span = Span::new(0, buf.len());
         // SAFETY: the span is the buffer, which is within the limit.

@@ -31,6 +31,10 @@ trait Backend: Copy {
     /// The top bit of each byte, the first byte's lowest.
     fn top_bits16(self, bytes: &[u8; 16]) -> u16;
 
+    /// Asks for the cache line at any address, without waiting for it.
+    #[inline(always)]
+    fn prefetch(self, _address: *const u8) {}
+
     /// As [`Self::top_bits16`].
     #[inline(always)]
     fn top_bits64(self, bytes: &[u8; 64]) -> u64 {
@@ -112,6 +116,16 @@ impl Best {
 #[inline(never)]
 fn on_baseline<K: Kernel>(kernel: K) -> K::Output {
     kernel.run(Baseline)
+}
+
+/// Asks for the first few cache lines of an input at once. A scan leaps from length to length, and
+/// would otherwise wait for each in turn, before the CPU has seen a pattern.
+#[inline(always)]
+pub(crate) fn prefetch_start(buf: &[u8]) {
+    const LINE: usize = 64;
+    for line in 1..=5 {
+        Baseline.prefetch(buf.as_ptr().wrapping_add(line * LINE));
+    }
 }
 
 /// The top bits of 32 bytes from the start of a span, if the buffer has as many.

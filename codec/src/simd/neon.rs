@@ -5,6 +5,7 @@ use core::arch::aarch64::{
     uint8x16_t, vandq_u8, vcltzq_s8, vgetq_lane_u64, vld1q_s8, vld1q_u8, vpaddq_u8,
     vreinterpretq_u64_u8,
 };
+use core::arch::asm;
 
 use super::Backend;
 
@@ -33,6 +34,14 @@ impl Backend for Neon {
     #[inline(always)]
     fn top_bits16(self, bytes: &[u8; 16]) -> u16 {
         gather([weigh(bytes); 4]) as u16
+    }
+
+    #[inline(always)]
+    fn prefetch(self, address: *const u8) {
+        // SAFETY: the instruction is a hint. It cannot fault, and changes no register or memory.
+        unsafe {
+            asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags))
+        }
     }
 
     #[inline(always)]

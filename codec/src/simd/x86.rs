@@ -1,7 +1,8 @@
 //! The backends for x86-64: SSE2, which every such CPU has, and AVX2.
 
 use core::arch::x86_64::{
-    _mm_loadu_si128, _mm_movemask_epi8, _mm256_loadu_si256, _mm256_movemask_epi8,
+    _MM_HINT_T0, _mm_loadu_si128, _mm_movemask_epi8, _mm_prefetch, _mm256_loadu_si256,
+    _mm256_movemask_epi8,
 };
 
 use super::{Backend, Kernel};
@@ -14,6 +15,12 @@ impl Backend for Sse2 {
     fn top_bits16(self, bytes: &[u8; 16]) -> u16 {
         // SAFETY: this module is compiled only with SSE2. The load is unaligned, and of 16 bytes.
         unsafe { _mm_movemask_epi8(_mm_loadu_si128(bytes.as_ptr().cast())) as u16 }
+    }
+
+    #[inline(always)]
+    fn prefetch(self, address: *const u8) {
+        // SAFETY: SSE2 includes this instruction, which cannot fault.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
     }
 }
 

@@ -116,7 +116,7 @@ impl<'a> Dynamic<'a> {
 /// # Safety
 ///
 /// `slot` must be absent, or that of `field`, if singular, or of one of its elements, in `parent`.
-#[inline]
+#[inline(always)]
 unsafe fn read<'a>(field: &'static FieldDescriptor, parent: Source<'a>, slot: Slot) -> Value<'a> {
     if let Some(descriptor) = field.message() {
         let source = parent.child(slot);
@@ -145,17 +145,15 @@ impl<'s, 'a> Fields<'s, 'a> {
     /// The fields that are set, by ascending number: those that canonical form would write.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = (&'static FieldDescriptor, Value<'a>)> + use<'s, 'a> {
-        self.slots().filter_map(
+        self.occurrences().filter_map(
             #[inline(always)]
-            move |(field, slot)| Some((field, self.if_set(field, slot)?)),
+            |occurrence| Some((occurrence.field, occurrence.if_set()?)),
         )
     }
 
-    /// The fields that occurred and were not replaced, with their slots.
+    /// The fields that occurred and were not replaced.
     #[inline]
-    pub(crate) fn slots(
-        self,
-    ) -> impl Iterator<Item = (&'static FieldDescriptor, Slot)> + use<'s, 'a> {
+    pub(crate) fn occurrences(self) -> impl Iterator<Item = Occurrence<'a>> + use<'s, 'a> {
         let (fields, mut index) = (self.message.descriptor.fields(), 0);
         core::iter::from_fn(
             #[inline(always)]
@@ -170,7 +168,7 @@ impl<'s, 'a> Fields<'s, 'a> {
                         if case != 0
                             && let Some(slot) = self.slot(field)
                         {
-                            return Some((field, slot));
+                            return Some(self.occurrence(field, slot));
                         }
                     }
                 }
@@ -186,13 +184,13 @@ impl<'s, 'a> Fields<'s, 'a> {
     /// The value of `field`, if it is a field of this message and is set.
     pub fn get(self, field: &FieldDescriptor) -> Option<Value<'a>> {
         let field = self.message.descriptor.own(field)?;
-        self.if_set(field, self.slot(field)?)
+        self.occurrence(field, self.slot(field)?).if_set()
     }
 
     /// The value of `field`, or its default. `None` only if it is a field of another message.
     pub fn get_or_default(self, field: &FieldDescriptor) -> Option<Value<'a>> {
         let field = self.message.descriptor.own(field)?;
-        Some(self.value(field, self.slot(field).unwrap_or(Slot::ABSENT)))
+        Some(self.occurrence(field, self.slot(field).unwrap_or(Slot::ABSENT)).value())
     }
 
     /// The slot of a field of this message, if it occurred and no other member replaced it.
@@ -203,17 +201,25 @@ impl<'s, 'a> Fields<'s, 'a> {
     }
 
     #[inline(always)]
-    fn if_set(self, field: &'static FieldDescriptor, slot: Slot) -> Option<Value<'a>> {
-        let value = self.value(field, slot);
-        (field.label() == Label::Optional || !value.is_default()).then_some(value)
+    const fn occurrence(self, field: &'static FieldDescriptor, slot: Slot) -> Occurrence<'a> {
+        Occurrence { parent: self.message.source, field, slot }
     }
+}
 
-    /// The value of a field of this message, given its slot or an absent one.
-    #[inline]
-    fn value(self, field: &'static FieldDescriptor, slot: Slot) -> Value<'a> {
-        let parent = self.message.source;
+/// A field of a message, with its slot or an absent one.
+#[derive(Clone, Copy)]
+pub(crate) struct Occurrence<'a> {
+    parent: Source<'a>,
+    field: &'static FieldDescriptor,
+    slot: Slot,
+}
+
+impl<'a> Occurrence<'a> {
+    #[inline(always)]
+    pub(crate) fn value(self) -> Value<'a> {
+        let Self { parent, field, slot } = self;
         if field.label().is_singular() {
-            // SAFETY: this private method is given only such pairs.
+            // SAFETY: the slot is that of this field in the parent, or absent.
             return unsafe { read(field, parent, slot) };
         }
         let entries = DynamicList { parent, slot, field };
@@ -221,6 +227,30 @@ impl<'s, 'a> Fields<'s, 'a> {
             Some((key, value)) => Value::Map(DynamicMap { entries, key, value }),
             None => Value::List(entries),
         }
+    }
+
+    #[inline(always)]
+    fn if_set(self) -> Option<Value<'a>> {
+        let value = self.value();
+        (self.field.label() == Label::Optional || !value.is_default()).then_some(value)
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<'a> Occurrence<'a> {
+    pub(crate) const fn field(self) -> &'static FieldDescriptor {
+        self.field
+    }
+
+    /// A singular number, as the wire has it.
+    pub(crate) const fn bits(self) -> u64 {
+        self.slot.0
+    }
+
+    /// A string, bytes, or packed numbers that lie together.
+    #[inline(always)]
+    pub(crate) fn payload(self) -> Option<&'a [u8]> {
+        self.parent.child(self.slot).as_bytes()
     }
 }
 
@@ -272,7 +302,7 @@ impl<'a> DynamicList<'a> {
     }
 
     /// The next element of a walk over `self.run()`.
-    #[inline]
+    #[inline(always)]
     fn next(self, elements: &mut Elements<'a>) -> Option<Value<'a>> {
         // SAFETY: the elements are the field's, in `parent`.
         unsafe { Some(read(self.field, self.parent, elements.next(self.field.ty().wire_type())?)) }
@@ -293,7 +323,15 @@ impl<'a> DynamicMap<'a> {
         self.entries.field
     }
 
+    #[cfg(feature = "alloc")]
+    pub(crate) const fn key_and_value(
+        self,
+    ) -> (&'static FieldDescriptor, &'static FieldDescriptor) {
+        (self.key, self.value)
+    }
+
     /// The pairs by ascending key, each key once.
+    #[inline]
     pub fn iter(self) -> impl Iterator<Item = (Value<'a>, Value<'a>)> + use<'a> {
         Entries::new(self).map(move |pair| self.values(pair))
     }

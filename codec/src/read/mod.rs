@@ -30,6 +30,8 @@ mod view;
 
 pub use decode::Kind;
 pub use diagnose::ErrorPath;
+#[cfg(feature = "alloc")]
+pub(crate) use dynamic::Occurrence;
 pub use dynamic::{Dynamic, DynamicList, DynamicMap, Fields};
 pub(crate) use dynamic::{WithIndex, with_index};
 pub use key::Key;
@@ -40,9 +42,9 @@ pub use repeated::{Repeated, RepeatedIter};
 pub(crate) use scan::{Check, check_for};
 pub use slots::{Slots, Storage};
 pub use unknown::{UnknownField, UnknownFields, UnknownValue};
-pub use view::{Checked, RawView};
 #[cfg(feature = "alloc")]
-pub use {slots::Slot, view::Source};
+pub use view::Source;
+pub use view::{Checked, RawView};
 
 /// The depth that `parse` tries first. Nearly every message is within it, and can then be put inside
 /// another without being searched for its depth.

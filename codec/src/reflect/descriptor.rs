@@ -230,9 +230,10 @@ impl FieldDescriptor {
     }
 
     /// The key and the value of a map's entries.
+    #[inline]
     pub fn map_fields(&self) -> Option<(&'static Self, &'static Self)> {
-        match self.message()?.fields {
-            [key, value] if self.label() == Label::Map => Some((key, value)),
+        match (self.label() == Label::Map).then(|| self.message())??.fields {
+            [key, value] => Some((key, value)),
             _ => None,
         }
     }

@@ -243,6 +243,7 @@ impl Table {
     #[cold]
     #[inline(never)]
     pub(crate) fn search(&self, number: u32) -> Option<&'static Field> {
+        self.fields.last().filter(|last| number <= last.number())?;
         self.fields.get(self.fields.partition_point(|field| field.number() < number))
     }
 }

@@ -60,12 +60,6 @@ impl<'w> Editor<'w> {
         self.writer.store.arena.len()
     }
 
-    /// Whether nothing of `field`, of its oneof, or of any later field has been streamed.
-    #[inline(always)]
-    fn is_before(&self, field: &Field) -> bool {
-        self.writer.progress < Progress(field.group_number)
-    }
-
     #[inline(always)]
     fn draft(&mut self) -> (&mut Draft, Bytes<'_>) {
         self.writer.draft(self.writer.store.arena.len(), self.source)
@@ -86,7 +80,7 @@ impl<'w> Editor<'w> {
     /// Replaces a singular field.
     #[inline(always)]
     pub(super) fn set(&mut self, field: &'static Field, value: Put<'_>) {
-        if field.label == Label::Implicit && value.is_default() && self.is_before(field) {
+        if field.label == Label::Implicit && value.is_default() && self.writer.is_before(field) {
             return;
         }
         match value {
@@ -94,7 +88,7 @@ impl<'w> Editor<'w> {
                 self.set_number_by(try_put_short, field, Tag::of_value(field), bits)
             }
             Put::Bits(bits) => self.set_number(field, Tag::of_value(field), bits),
-            Put::Bytes(bytes) => self.set_bytes(field, Tag::delimited(field), bytes),
+            Put::Bytes(bytes) => self.set_bytes(field, bytes),
             _ => self.replace(field, value),
         }
     }
@@ -114,33 +108,36 @@ impl<'w> Editor<'w> {
         bits: u64,
     ) {
         let number = field.number();
-        if self.is_before(field) && try_put(&mut self.writer.store.arena, tag, bits).is_some() {
+        if self.writer.is_before(field)
+            && try_put(&mut self.writer.store.arena, tag, bits).is_some()
+        {
             self.writer.progress = Progress(number);
         } else {
-            self.replace_number(field, bits);
+            Self::replace_number(self.writer, self.source, field, bits);
         }
     }
 
-    /// [`Self::replace`] for the commonest edit, with one look-up and no record to read back.
+    /// [`Self::replace`] for the commonest edit, with one look-up and no record to read back. It
+    /// cannot change an editor, so a run of setters need not load the writer's address again.
     #[cold]
     #[inline(never)]
-    fn replace_number(&mut self, field: &'static Field, bits: u64) {
-        let record = self.end();
+    fn replace_number(writer: &mut Writer, source: &[u8], field: &'static Field, bits: u64) {
+        let record = writer.store.arena.len();
         if bits != 0 || field.label != Label::Implicit {
-            put_head(&mut self.writer.store.arena, Tag::of_value(field), bits);
+            put_head(&mut writer.store.arena, Tag::of_value(field), bits);
         }
-        if self.is_before(field) {
-            return self.writer.progress = Progress(field.number());
+        if writer.is_before(field) {
+            return writer.progress = Progress(field.number());
         }
-        let written = Piece::arena(record, self.end());
-        let (draft, _) = self.writer.draft(record, self.source);
+        let written = Piece::arena(record, writer.store.arena.len());
+        let (draft, _) = writer.draft(record, source);
         draft.replace(field, (written.len() > 0).then(|| Item::of_number(written, field)));
     }
 
-    /// As [`Self::set_number`].
-    #[inline(never)]
-    fn set_bytes(&mut self, field: &'static Field, tag: Tag, bytes: &[u8]) {
-        if self.is_before(field)
+    #[inline(always)]
+    fn set_bytes(&mut self, field: &'static Field, bytes: &[u8]) {
+        let tag = Tag::delimited(field);
+        if self.writer.is_before(field)
             && let Some(payload) = try_put_payload(&mut self.writer.store.arena, tag, bytes.len())
         {
             self.writer.progress = Progress(field.number());
@@ -150,6 +147,7 @@ impl<'w> Editor<'w> {
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn replace_bytes(&mut self, field: &'static Field, bytes: &[u8]) {
         self.replace(field, Put::Bytes(bytes));
@@ -166,7 +164,7 @@ impl<'w> Editor<'w> {
     /// Empties a field, and the rest of its oneof.
     #[inline(always)]
     pub(super) fn empty(&mut self, field: &'static Field) {
-        if !self.is_before(field) {
+        if !self.writer.is_before(field) {
             self.empty_in_draft(field);
         }
     }
@@ -178,7 +176,8 @@ impl<'w> Editor<'w> {
 
     /// Empties a field, but no other member of its oneof.
     pub(super) fn clear(&mut self, field: &'static Field) {
-        if !self.is_before(field) && (!field.label.is_singular() || self.read(field).0.holds(field))
+        if !self.writer.is_before(field)
+            && (!field.label.is_singular() || self.read(field).0.holds(field))
         {
             self.empty(field);
         }
@@ -239,7 +238,7 @@ impl<'w> Editor<'w> {
     ) {
         let is_few = values.size_hint().1.is_some_and(|most| most <= FEW);
         let is_packed_varints = field.label == Label::Packed && wire_type == WireType::Varint;
-        if !(is_few && is_packed_varints && self.is_before(field)) {
+        if !(is_few && is_packed_varints && self.writer.is_before(field)) {
             return self.append_any_numbers(field, wire_type, values, to_bits);
         }
         let Writer { store, progress, last_length, .. } = &mut *self.writer;
@@ -320,8 +319,8 @@ impl<'w> Editor<'w> {
 
     #[inline(always)]
     fn enter(&mut self, field: &'static Field) {
-        if self.is_before(field) || !self.reborrow().reenter(field) {
-            self.writer.open_new(field, Tag::delimited(field));
+        if self.writer.is_before(field) || !self.reborrow().reenter(field) {
+            self.writer.open_new(field, 0);
         }
     }
 
@@ -339,7 +338,7 @@ impl<'w> Editor<'w> {
     /// Opens a new message at the end of a field.
     #[inline(always)]
     pub(super) fn open_new(self, field: &'static Field) -> Self {
-        self.writer.open_new(field, Tag::delimited(field));
+        self.writer.open_new(field, 0);
         self.having_opened(1)
     }
 
@@ -433,7 +432,7 @@ impl<'w> Editor<'w> {
             || !self.reborrow().reenter_value(map, value_field, decoded)
         {
             self.writer.open_entry(map, key_field, key, decoded.rank);
-            self.writer.open_inline(value_field, Tag::delimited(value_field), 0);
+            self.writer.open_new(value_field, 0);
         }
         self.having_opened(2)
     }

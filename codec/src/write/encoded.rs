@@ -48,8 +48,8 @@ impl Writer {
         &mut self,
         build: impl FnOnce(&mut M::Editor<'_>),
     ) -> Result<Encoded<'_, M>, WriteError> {
-        let len = self.write(table::<M>, None, &[], |editor| build(&mut typed::<M>(editor)))?;
-        Ok(Encoded::new(Held::Borrowed(self), &[], len))
+        let len = self.write(table::<M>, None, &[], |editor| build(&mut typed::<M>(editor)));
+        self.encoded(&[], len)
     }
 
     /// Writes a message with changes. All that they do not touch stays byte for byte, so the time
@@ -66,8 +66,8 @@ impl Writer {
     ) -> Result<Encoded<'s, M>, WriteError> {
         let base = message.checked().source();
         let len =
-            self.write(table::<M>, Some(base), base.buf(), |editor| edit(&mut typed::<M>(editor)))?;
-        Ok(Encoded::new(Held::Borrowed(self), base.buf(), len))
+            self.write(table::<M>, Some(base), base.buf(), |editor| edit(&mut typed::<M>(editor)));
+        self.encoded(base.buf(), len)
     }
 
     /// Writes a message as C++ protobuf does in deterministic mode.
@@ -75,7 +75,7 @@ impl Writer {
     /// # Errors
     ///
     /// If that form is too large or too deep, although the given one is not.
-    #[inline]
+    #[inline(always)]
     pub fn canonical<'s, 'a: 's, M: Message>(
         &'s mut self,
         message: impl View<'a, Message = M>,
@@ -98,7 +98,7 @@ impl Writer {
             outcome = edit(&mut DynamicEditor { editor, descriptor });
         });
         outcome?;
-        Ok(Encoded::new(Held::Borrowed(self), base.buf(), len?))
+        Ok(self.encoded(base.buf(), len)?)
     }
 
     /// As [`Self::canonical`], by reflection.
@@ -113,18 +113,28 @@ impl Writer {
         self.canonical_as(message)
     }
 
-    #[inline]
+    #[inline(always)]
     fn canonical_as<'s, M>(
         &'s mut self,
         message: Dynamic<'s>,
     ) -> Result<Encoded<'s, M>, WriteError> {
         let source = message.source().buf();
         let len = self.write(message.descriptor().table, None, source, |mut editor| {
-            if let Err(error) = canonical::write(&mut editor, message) {
-                editor.writer.fail(error);
-            }
-        })?;
-        Ok(Encoded::new(Held::Borrowed(self), source, len))
+            canonical::write(&mut editor, message);
+        });
+        self.encoded(source, len)
+    }
+
+    #[inline(always)]
+    fn encoded<'s, M>(
+        &'s self,
+        source: &'s [u8],
+        len: Option<usize>,
+    ) -> Result<Encoded<'s, M>, WriteError> {
+        match len {
+            Some(len) => Ok(Encoded::new(Held::Borrowed(self), source, len)),
+            None => Err(self.error()),
+        }
     }
 }
 

@@ -4,182 +4,247 @@
 
 use crate::read::Key;
 use crate::schema::{Field, Label, Op, Table, Type};
-use crate::varint::{self, CONTINUATION};
-use crate::wire::{Reader, Record, Span, WireType};
+use crate::simd;
+use crate::varint;
+use crate::wire::{Reader, Span, WireType};
 
-/// Fails with the start of the first record that canonical form would spell or place differently.
-/// It may fail needlessly, but never passes a message wrongly.
-pub(super) fn check(buf: &[u8], message: Span, table: &Table) -> Result<(), usize> {
-    /// The place of unknown fields in the order.
-    const UNKNOWN: u32 = u32::MAX;
-    let mut previous = 0;
-    let mut previous_key = Key::default();
-    let mut records = Reader::new(buf, message);
-    while !records.is_done() {
-        let start = records.pos();
-        let record = next_if_shortest(&mut records).ok_or(start)?;
-        let Some(field) = table.find(record.tag) else {
-            previous = UNKNOWN;
-            continue;
+/// The start of the first record that canonical form would spell or place differently. It may find
+/// one needlessly, but never passes a message wrongly.
+#[inline]
+pub(super) fn first(buf: &[u8], message: Span, table: &Table) -> Option<usize> {
+    check(message.of(buf), table).err().map(|Fault(address)| address - buf.as_ptr().addr())
+}
+
+/// The address of an irregular record. With no offsets to carry, a check stays in registers.
+#[derive(Clone, Copy)]
+struct Fault(usize);
+
+impl Fault {
+    #[inline(always)]
+    const fn unless(self, is_regular: bool) -> Result<(), Self> {
+        if is_regular { Ok(()) } else { Err(self) }
+    }
+}
+
+fn check(message: &[u8], table: &Table) -> Result<(), Fault> {
+    let (mut rest, mut previous) = (Shortest(message), 0);
+    while let record @ [_, ..] = rest.0 {
+        let fault = Fault(record.as_ptr().addr());
+        let tag = rest.varint().ok_or(fault)? as u32;
+        let field = match table.guess(tag >> 3) {
+            Some(field) if field.scan_tag == tag && follows(previous, field) => field,
+            _ => match place(message, record, previous, table)? {
+                Some(field) => field,
+                None => {
+                    rest.value(tag).ok_or(fault)?;
+                    previous = UNKNOWN;
+                    continue;
+                }
+            },
         };
-        let (before, Record { tag, bits, payload, .. }) = (previous, record);
         previous = field.number();
-        let is_next = before < field.group_number
-            || before < field.number()
-                && is_sole_member(buf, Span::new(message.start, start), table, field);
-        let is_needed = bits != 0 || field.label == Label::Optional;
-        match field.op {
-            Op::Varint => ensure(is_next && is_needed && is_normal(field.ty, bits), start)?,
-            Op::Fixed32 | Op::Fixed64 | Op::Bytes | Op::String => {
-                ensure(is_next && is_needed, start)?
-            }
-            Op::PackedVarints | Op::Packed32 | Op::Packed64 if field.label == Label::Packed => {
-                let is_packed = tag == field.scan_tag && is_packed_well(buf, payload, field.ty);
-                ensure(is_next && is_needed && is_packed, start)?;
-            }
-            Op::RepeatedMessage if field.label == Label::Map => {
-                ensure(before <= field.number(), start)?;
-                let after = (before == field.number()).then_some(previous_key);
-                previous_key = check_entry(buf, payload, start, field, after)?;
-            }
-            _ => {
-                ensure(
-                    is_next || before == field.number() && field.label == Label::Repeated,
-                    start,
-                )?;
-                check_value(buf, &record, field)?;
-            }
+        if field.label == Label::Map {
+            rest.0 = check_map(record, field)?;
+        } else {
+            check_value(fault, field, tag, &mut rest)?;
         }
     }
     Ok(())
 }
 
-/// Reads a record, unless its head has a shorter spelling, or it is a group.
+/// The place of unknown fields in the order of numbers.
+const UNKNOWN: u32 = u32::MAX;
+
+/// Whether `field` can come after the field with the number `previous`, whatever came before that.
 #[inline(always)]
-fn next_if_shortest(records: &mut Reader<'_>) -> Option<Record> {
-    if let Some(record) = records.usual_record() {
-        return has_shortest_value(records.buf(), &record).then_some(record);
-    }
-    let (buf, record) = (records.buf(), records.next()?);
-    let has_shortest_tag =
-        is_shortest(buf, Span::new(record.start, record.after_tag), record.tag.into());
-    (record.wire_type != WireType::StartGroup
-        && has_shortest_tag
-        && has_shortest_value(buf, &record))
-    .then_some(record)
+fn follows(previous: u32, field: &Field) -> bool {
+    previous < field.group_number || previous == field.number() && field.label == Label::Repeated
 }
 
+/// The field of the record that starts `rest`, the end of the message, unless it is unknown. Fails if
+/// the record is out of place.
+#[inline(never)]
+fn place(
+    message: &[u8],
+    rest: &[u8],
+    previous: u32,
+    table: &Table,
+) -> Result<Option<&'static Field>, Fault> {
+    let fault = Fault(rest.as_ptr().addr());
+    let Some(field) = table.find(Shortest(rest).varint().ok_or(fault)? as u32) else {
+        return Ok(None);
+    };
+    let earlier = Reader::new(message, Span::new(0, message.len() - rest.len()));
+    let mut earlier = earlier.filter_map(|record| table.find(record.tag));
+    let is_sole_member =
+        previous < field.number() && earlier.all(|other| other.group != field.group);
+    fault.unless(follows(previous, field) || is_sole_member).map(|()| Some(field))
+}
+
+/// Takes and checks the value after a tag of `field`.
 #[inline(always)]
-const fn ensure(is_canonical: bool, start: usize) -> Result<(), usize> {
-    if is_canonical { Ok(()) } else { Err(start) }
+fn check_value(
+    fault: Fault,
+    field: &Field,
+    tag: u32,
+    rest: &mut Shortest<'_>,
+) -> Result<(), Fault> {
+    let is_needed = |bits: u64| bits != 0 || field.label != Label::Implicit;
+    let is_regular = match field.op {
+        Op::Varint => {
+            rest.varint().is_some_and(|bits| is_needed(bits) && is_normal(field.ty, bits))
+        }
+        Op::Message | Op::RepeatedMessage => match rest.payload().ok_or(fault)? {
+            [] => true,
+            payload => return check(payload, field.child_table()),
+        },
+        Op::Bytes | Op::String | Op::RepeatedBytes | Op::RepeatedString => {
+            rest.payload().is_some_and(|payload| is_needed(payload.len() as u64))
+        }
+        _ if field.label == Label::Packed => {
+            let is_well = |run: &[u8]| !run.is_empty() && is_packed_well(run, field.ty);
+            tag == field.scan_tag && rest.payload().is_some_and(is_well)
+        }
+        _ => {
+            let is_well = |bits| is_needed(bits) && is_normal(field.ty, bits);
+            tag == field.value_tag() && rest.value(tag).is_some_and(is_well)
+        }
+    };
+    fault.unless(is_regular)
 }
 
 #[inline(always)]
 const fn is_normal(ty: Type, bits: u64) -> bool {
-    bits < 2 || ty.normalize(bits) == bits
+    bits < 0x80 && (bits < 2 || !matches!(ty, Type::Bool)) || ty.normalize(bits) == bits
 }
 
-#[inline(always)]
-fn check_value(buf: &[u8], record: &Record, field: &Field) -> Result<(), usize> {
-    match field.ty {
-        Type::Message if record.bits == 0 => Ok(()),
-        Type::Message => check(buf, record.payload, field.child_table()),
-        ty => ensure(record.tag == field.value_tag() && is_normal(ty, record.bits), record.start),
+/// Checks the entries at the start of `records`, and gives the records after them. Keys ascend, and
+/// an entry is its key and then its value, even if they are zero, and nothing else.
+#[inline(never)]
+fn check_map<'a>(mut records: &'a [u8], map: &Field) -> Result<&'a [u8], Fault> {
+    let (fields, mut previous) = (map.child_table().fields, None);
+    loop {
+        let (fault, mut rest) = (Fault(records.as_ptr().addr()), Shortest(records));
+        if rest.varint() != Some(map.scan_tag.into()) {
+            return Ok(records);
+        }
+        let ([key_field, value_field], Some(entry)) = (fields, rest.payload()) else {
+            return Err(fault);
+        };
+        let mut entry = Shortest(entry);
+        fault.unless(entry.varint() == Some(key_field.scan_tag.into()))?;
+        let key = match key_field.ty {
+            Type::String => entry.payload().map(Key::text),
+            ty => (entry.value(key_field.scan_tag))
+                .and_then(|bits| is_normal(ty, bits).then(|| Key::number(ty, bits))),
+        };
+        fault.unless(previous < key && entry.varint() == Some(value_field.scan_tag.into()))?;
+        // Before the value, so that nothing past a fault has been searched.
+        let mut after_value = Shortest(entry.0);
+        fault.unless(
+            after_value.value(value_field.scan_tag).is_some() && after_value.0.is_empty(),
+        )?;
+        check_value(fault, value_field, value_field.scan_tag, &mut entry)?;
+        (records, previous) = (rest.0, key);
     }
 }
 
-/// An entry is its key and then its value, even if they are zero, and nothing else.
-#[inline(always)]
-fn check_entry<'a>(
-    buf: &'a [u8],
-    entry: Span,
-    start: usize,
-    map: &Field,
-    after: Option<Key<'_>>,
-) -> Result<Key<'a>, usize> {
-    let mut records = Reader::new(buf, entry);
-    let ([key_field, value_field], Some(key), Some(value)) =
-        (map.child_table().fields, next_if_shortest(&mut records), next_if_shortest(&mut records))
-    else {
-        return Err(start);
-    };
-    let has_tags = key.tag == key_field.scan_tag && value.tag == value_field.scan_tag;
-    let decoded = Key::of_record(key_field.ty, buf, key.bits, key.payload);
-    let is_in_order = after.is_none_or(|after| after < decoded);
-    ensure(
-        has_tags && is_in_order && is_normal(key_field.ty, key.bits) && records.is_done(),
-        start,
-    )?;
-    check_value(buf, &value, value_field)?;
-    Ok(decoded)
-}
+/// Reads valid records, but nothing that has a shorter spelling, and no group.
+struct Shortest<'a>(&'a [u8]);
 
-/// Whether no other member of the field's oneof is among the earlier records.
-#[inline(never)]
-fn is_sole_member(buf: &[u8], earlier: Span, table: &Table, field: &Field) -> bool {
-    Reader::new(buf, earlier)
-        .filter_map(|record| table.find(record.tag))
-        .all(|other| other.group != field.group)
-}
-
-/// Whether the varint or the length after the tag has no padding and no excess bits.
-#[inline(always)]
-fn has_shortest_value(buf: &[u8], record: &Record) -> bool {
-    let end = match record.wire_type {
-        WireType::Varint => record.payload.end,
-        WireType::Delimited => record.payload.start,
-        _ => return true,
-    };
-    is_shortest(buf, Span::new(record.after_tag, end), record.bits)
-}
-
-#[inline(always)]
-fn is_shortest(buf: &[u8], varint: Span, value: u64) -> bool {
-    let is_last = |&byte: &u8| byte != 0 && u64::from(byte) == value >> (7 * (varint.len() - 1));
-    varint.len() == 1 || buf.get(varint.end - 1).is_some_and(is_last)
-}
-
-#[inline(always)]
-pub(super) fn is_packed_well(buf: &[u8], run: Span, ty: Type) -> bool {
-    // In up to eight bytes, every integer is in range that has no padding and at most four of them.
-    let is_plain = |word: u64| {
-        let continued = word & CONTINUATION & u64::MAX >> (8 * (8 - run.len().max(1)));
-        let is_zero = !(((word & !CONTINUATION) + !CONTINUATION) | word);
-        let pairs = continued & continued >> 8;
-        (continued << 8 & is_zero) | (pairs & pairs >> 16) == 0
-    };
-    ty.wire_type() != WireType::Varint
-        || run.len() <= 8
-            && ty != Type::Bool
-            && varint::word_at(buf, run.start).is_some_and(is_plain)
-        || are_varints_canonical(buf, run, ty)
-}
-
-#[inline(never)]
-fn are_varints_canonical(buf: &[u8], run: Span, ty: Type) -> bool {
-    let bytes = run.of(buf);
-    if ty == Type::Bool {
-        return bytes.iter().fold(0, |all, byte| all | byte) <= 1;
+impl<'a> Shortest<'a> {
+    /// The number or the length after this tag.
+    #[inline(always)]
+    fn value(&mut self, tag: u32) -> Option<u64> {
+        let is = |wire_type: WireType| tag & 7 == wire_type as u32;
+        match () {
+            () if is(WireType::Varint) => self.varint(),
+            () if is(WireType::Delimited) => self.payload().map(|payload| payload.len() as u64),
+            () if is(WireType::Fixed32) => self.0.split_off(..4).map(simd::fixed_bits),
+            () if is(WireType::Fixed64) => self.0.split_off(..8).map(simd::fixed_bits),
+            () => None,
+        }
     }
-    // As for a word: with no padding and no varint of over four bytes, all is well.
-    let after = |count: usize| bytes.get(count..).unwrap_or_default();
-    let padding = bytes
-        .iter()
-        .zip(after(1))
-        .fold(0, |all, (byte, &next)| all | if next == 0 { *byte } else { 0 });
-    let fours = bytes.iter().zip(after(1)).zip(after(2)).zip(after(3));
-    if (padding | fours.fold(0, |all, (((a, b), c), d)| all | a & b & c & d)) < 0x80 {
+
+    #[inline(always)]
+    fn payload(&mut self) -> Option<&'a [u8]> {
+        let len = self.varint()?;
+        self.0.split_off(..len as usize)
+    }
+
+    #[inline(always)]
+    fn varint(&mut self) -> Option<u64> {
+        let value;
+        (value, self.0) = match *self.0 {
+            [byte @ ..0x80, ref rest @ ..] => (byte.into(), rest),
+            [low, high @ 1..0x80, ref rest @ ..] => {
+                (u64::from(low & 0x7f) | u64::from(high) << 7, rest)
+            }
+            _ => {
+                let (value, width) = read_outlined(self.0);
+                (value, self.0.get(width..)?)
+            }
+        };
+        Some(value)
+    }
+
+    /// [`Self::varint`] with no branch on the width.
+    #[inline(always)]
+    fn wide_varint(&mut self) -> Option<u64> {
+        let (value, width) = read(self.0);
+        self.0 = self.0.get(width..)?;
+        Some(value)
+    }
+}
+
+/// The first varint and its width, which is [`varint::MALFORMED`] if it has a shorter spelling.
+#[inline(always)]
+fn read(bytes: &[u8]) -> (u64, usize) {
+    let (value, width) = varint::read_wide(bytes, 0);
+    // A tenth byte has one bit that counts.
+    let has_excess = width == varint::MAX_WIDTH && bytes.get(width - 1) != Some(&1);
+    (value, if varint::width(value) != width || has_excess { varint::MALFORMED } else { width })
+}
+
+#[inline(never)]
+fn read_outlined(bytes: &[u8]) -> (u64, usize) {
+    read(bytes)
+}
+
+/// Whether a run of packed numbers is spelled as canonical form would.
+#[inline(always)]
+pub(super) fn is_packed_well(run: &[u8], ty: Type) -> bool {
+    let is_plain = |&byte: &u8| byte < if ty == Type::Bool { 2 } else { 0x80 };
+    run.len() <= 8 && run.iter().all(is_plain) || are_numbers_canonical(run, ty)
+}
+
+#[inline(never)]
+fn are_numbers_canonical(run: &[u8], ty: Type) -> bool {
+    /// The fewest bytes that repay loops with no branch in them.
+    const LONG: usize = 32;
+    if ty.wire_type() != WireType::Varint {
         return true;
     }
-    let mut pos = run.start;
-    let mut is_canonical = true;
-    while pos < run.end {
-        let (bits, next) = varint::read_wide(buf, pos);
-        let last = buf.get(next - 1).copied().unwrap_or(0);
-        is_canonical &= (varint::width(bits) == next - pos)
-            & (ty.normalize(bits) == bits)
-            & (next - pos < varint::MAX_WIDTH || last == 1);
-        pos = next;
+    // With no padding and no varint of over four bytes, every integer is in range.
+    let is_plain = || {
+        if ty == Type::Bool {
+            return run.iter().fold(0, |all, byte| all | byte) <= 1;
+        }
+        let after = |count: usize| run.get(count..).unwrap_or_default();
+        let padding = (run.iter().zip(after(1)))
+            .fold(0, |all, (byte, &next)| all | if next == 0 { *byte } else { 0 });
+        let fours = run.iter().zip(after(1)).zip(after(2)).zip(after(3));
+        (padding | fours.fold(0, |all, (((a, b), c), d)| all | a & b & c & d)) < 0x80
+    };
+    if run.len() >= LONG && is_plain() {
+        return true;
     }
-    is_canonical
+    let mut rest = Shortest(run);
+    while !rest.0.is_empty() {
+        let bits = if run.len() < LONG { rest.varint() } else { rest.wide_varint() };
+        if !bits.is_some_and(|bits| ty.normalize(bits) == bits) {
+            return false;
+        }
+    }
+    true
 }

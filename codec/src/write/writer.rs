@@ -39,10 +39,12 @@ use crate::{MAX_DEPTH, MAX_LEN};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default)]
+// What every setter touches comes first, where the shortest instructions reach it.
+#[repr(C)]
 pub struct Writer {
-    pub(super) store: Store,
     /// How far the innermost open message has got.
     pub(super) progress: Progress,
+    pub(super) store: Store,
     /// If its last record is packed or a map entry: where its length is, and its key's rank.
     pub(super) last_length: usize,
     last_rank: u64,
@@ -96,7 +98,8 @@ impl Writer {
         Self::default()
     }
 
-    /// Runs `edit` on `base`, a message of the table's type, and gives the length of the result.
+    /// Runs `edit` on `base`, a message of the table's type, and gives the length of the result. An
+    /// error is left in the writer, so that the length stays in a register.
     #[inline(always)]
     pub(super) fn write(
         &mut self,
@@ -104,7 +107,7 @@ impl Writer {
         base: Option<Source<'_>>,
         source: &[u8],
         edit: impl FnOnce(Editor<'_>),
-    ) -> Result<usize, WriteError> {
+    ) -> Option<usize> {
         self.store.clear();
         self.frames.clear();
         self.drafts.truncate(0);
@@ -114,16 +117,31 @@ impl Writer {
         }
         edit(Editor { writer: self, source, opened: 0 });
 
+        self.pieces.clear();
+        let len = self.store.arena.len();
+        let is_streamed = self.progress.draft().is_none() && self.depth() == 0 && len <= MAX_LEN;
+        if is_streamed && self.error.is_none() { Some(len) } else { self.finish(source) }
+    }
+
+    #[inline(never)]
+    fn finish(&mut self, source: &[u8]) -> Option<usize> {
         if self.depth() > 0 {
             self.fail(WriteError::LeakedEditor);
         }
-        self.error.map_or(Ok(()), Err)?;
-        self.pieces.clear();
-        let len = match self.progress.draft() {
+        let len = match self.progress.draft().filter(|_| self.error.is_none()) {
             None => self.store.arena.len(),
             Some(root) => self.emit(0, root, source),
         };
-        if len > MAX_LEN { Err(WriteError::TooLarge) } else { Ok(len) }
+        if len > MAX_LEN {
+            self.fail(WriteError::TooLarge);
+        }
+        self.error.is_none().then_some(len)
+    }
+
+    /// Why [`Self::write`] gave nothing.
+    #[cold]
+    pub(super) fn error(&self) -> WriteError {
+        self.error.expect("the write has failed")
     }
 
     #[inline(always)]
@@ -158,6 +176,12 @@ impl Writer {
     /// The field that holds the open message, unless that is the outermost.
     pub(super) fn field(&self) -> Option<&'static Field> {
         self.frames.last().map(|frame| frame.field)
+    }
+
+    /// Whether nothing of `field`, of its oneof, or of any later field has been streamed.
+    #[inline(always)]
+    pub(super) fn is_before(&self, field: &Field) -> bool {
+        self.progress < Progress(field.group_number)
     }
 
     /// Whether an entry under `key` would come after all that has been streamed.
@@ -274,14 +298,9 @@ impl Writer {
     }
 
     /// Opens a new message, to be added to `field` when it is closed.
-    #[inline(never)]
-    pub(super) fn open_new(&mut self, field: &'static Field, tag: Tag) {
-        self.open_inline(field, tag, 0);
-    }
-
     #[inline(always)]
-    pub(super) fn open_inline(&mut self, field: &'static Field, tag: Tag, rank: u64) {
-        put_opening(&mut self.store.arena, tag);
+    pub(super) fn open_new(&mut self, field: &'static Field, rank: u64) {
+        put_opening(&mut self.store.arena, Tag::delimited(field));
         self.push(field, self.store.arena.len(), rank, Progress::default());
     }
 
@@ -294,7 +313,7 @@ impl Writer {
         key: Put<'_>,
         rank: u64,
     ) {
-        self.open_inline(map, Tag::delimited(map), rank);
+        self.open_new(map, rank);
         self.progress = Progress(1);
         let (arena, tag) = (&mut self.store.arena, Tag::new(key_field.ty.wire_type().tag(1)));
         match key {

@@ -7,7 +7,7 @@
 
 use super::cursor::{Cursor, FLAG_WIDTH};
 use super::parts::Parts;
-use super::scan::step;
+use super::scan::{MAX_IN_ORDER, step};
 use super::slots::{AnySlots, Sink, Slot};
 use super::view::Source;
 use crate::schema::{Field, LazyTable, Op, Table};
@@ -61,14 +61,16 @@ unsafe fn scan<const CHECK: bool, S: Sink>(
     table: &Table,
     mut slots: S,
 ) -> bool {
-    let mut are_all_known = true;
+    let (is_wide, mut are_all_known) = (table.fields.len() > MAX_IN_ORDER, true);
     // SAFETY: the same contract. Each step follows a tag of its field.
     unsafe {
         while let Some(next) = cursor.peek() {
             let start = cursor.pos;
             let (tag, width) = match next {
                 _ if next & 0x80 == 0 => (next & 0x7f, 1),
-                _ if take_flags(&mut cursor, table, &mut slots, &mut are_all_known) => continue,
+                _ if is_wide && take_flags(&mut cursor, table, &mut slots, &mut are_all_known) => {
+                    continue;
+                }
                 ..0x8000 => (next & 0x7f | (next >> 8) << 7, 2),
                 _ => (0, 0),
             };

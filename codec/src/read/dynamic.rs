@@ -89,6 +89,7 @@ impl<'a> Dynamic<'a> {
     }
 
     /// The records that belong to no declared field.
+    #[inline]
     pub fn unknown_fields(self) -> UnknownFields<'a> {
         UnknownFields::new(self.source.records(), self.descriptor.table())
     }

@@ -20,7 +20,7 @@ use crate::wire::{Span, WireType};
 use crate::{simd, varint};
 
 /// The most fields for which straight code beats the table loop.
-const MAX_IN_ORDER: usize = 96;
+pub(super) const MAX_IN_ORDER: usize = 96;
 
 /// The most fields for which an index is inlined, so that its slots can live in registers.
 pub(super) const MAX_INLINED: usize = 3;

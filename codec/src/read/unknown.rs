@@ -15,6 +15,7 @@ pub struct UnknownFields<'a> {
 }
 
 impl<'a> UnknownFields<'a> {
+    #[inline]
     pub(crate) const fn new(records: Records<'a>, known: &'static Table) -> Self {
         Self { records, known }
     }
@@ -94,6 +95,7 @@ impl<'a> UnknownField<'a> {
     }
 
     /// The record or, if it is a group, all that is in it, flat. Each comes with its payload.
+    #[inline]
     pub(crate) fn tokens(&self) -> impl Iterator<Item = (Record, &'a [u8])> + use<'a> {
         let buf = self.buf;
         let tokens = Reader::new(buf, self.record.span()).tokens();

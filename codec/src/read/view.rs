@@ -80,6 +80,7 @@ impl<'a> Source<'a> {
         }
     }
 
+    #[inline]
     pub(crate) fn records(self) -> Records<'a> {
         Records::new(self)
     }

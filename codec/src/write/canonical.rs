@@ -47,7 +47,7 @@ impl Checked {
                 |occurrence| self.write_field(editor, occurrence),
             );
             if fields.has_unknown() {
-                editor.set_unknown(message.unknown_fields());
+                editor.set_unknown(&mut message.unknown_fields());
             }
         });
     }
@@ -62,18 +62,23 @@ impl Checked {
             Op::Bytes | Op::String => {
                 editor.set(field, Put::Bytes(occurrence.payload().unwrap_or_default()));
             }
+            Op::Message => self.write_value(editor, occurrence.field(), occurrence.value()),
             _ => match occurrence.payload().filter(|_| field.label == Label::Packed) {
                 Some([]) => {}
                 Some(run) if irregular::is_packed_well(run, field.ty) => {
                     editor.set(field, Put::Bytes(run));
                 }
-                _ => match occurrence.value() {
-                    Value::Message(message) => self.write_message(editor, field, message),
-                    Value::List(list) => self.write_list(editor, list),
-                    Value::Map(map) => self.write_map(editor, map),
-                    _ => {}
-                },
+                _ => self.write_elements(editor, &occurrence),
             },
+        }
+    }
+
+    #[inline(never)]
+    fn write_elements(self, editor: &mut Editor<'_>, occurrence: &Occurrence<'_>) {
+        match occurrence.value() {
+            Value::List(list) => self.write_list(editor, list),
+            Value::Map(map) => self.write_map(editor, map),
+            _ => {}
         }
     }
 
@@ -101,7 +106,7 @@ impl Checked {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn write_list(self, editor: &mut Editor<'_>, list: DynamicList<'_>) {
         let field = list.field();
         if field.ty().is_number() {

@@ -179,7 +179,7 @@ impl DynamicEditor<'_> {
     /// Replaces the unknown fields with those of another message of this type.
     pub fn unknown_fields_from(&mut self, message: Dynamic<'_>) -> Outcome {
         self.check_type(message)?;
-        self.editor.set_unknown(message.unknown_fields());
+        self.editor.set_unknown(&mut message.unknown_fields());
         Ok(())
     }
 

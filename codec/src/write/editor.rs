@@ -15,7 +15,7 @@ use super::{LARGE, WriteError};
 use crate::read::{Key, SHALLOW, Source};
 use crate::schema::{Field, Label, Type};
 use crate::wire::{Reader, Span, WireType};
-use crate::{MAX_DEPTH, MAX_LEN, UnknownField, varint};
+use crate::{MAX_DEPTH, MAX_LEN, UnknownFields, varint};
 
 /// A handle on the innermost open message. Dropping it closes what it opened.
 pub struct Editor<'w> {
@@ -375,7 +375,7 @@ impl<'w> Editor<'w> {
     /// Replaces the unknown fields of the open message with some that are unknown to its type, in
     /// their shortest spelling.
     #[inline(never)]
-    pub(super) fn set_unknown<'v>(&mut self, fields: impl Iterator<Item = UnknownField<'v>>) {
+    pub(super) fn set_unknown(&mut self, fields: &mut UnknownFields<'_>) {
         if self.writer.progress >= Progress::SEALED {
             self.draft().0.remove_unknown();
         }

@@ -101,8 +101,10 @@ impl<M: Message> RawEditor<'_, M> {
 
     /// Replaces the unknown fields.
     pub fn unknown_fields_from<'v>(&mut self, message: impl View<'v, Message = M>) {
-        self.editor
-            .set_unknown(UnknownFields::new(message.checked().source().records(), table::<M>()));
+        self.editor.set_unknown(&mut UnknownFields::new(
+            message.checked().source().records(),
+            table::<M>(),
+        ));
     }
 }
 

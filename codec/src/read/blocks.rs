@@ -69,6 +69,7 @@ pub(super) unsafe fn fold<'a, K: Kind, B>(
 #[inline(never)]
 fn uniform<'a, K: Kind>(elements: &Elements<'a>) -> Option<(Best, &'a [u8])> {
     let (best, numbers) = (Best::detect()?, elements.remaining()?);
-    let is_uniform = K::TYPE.wire_type().fixed_width().is_some() || best.are_single_bytes(numbers);
+    let is_uniform =
+        elements.width(K::TYPE.wire_type()).is_some() || best.are_single_bytes(numbers);
     is_uniform.then_some((best, numbers))
 }

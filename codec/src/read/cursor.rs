@@ -2,6 +2,7 @@
 
 use super::slots::Slot;
 use crate::schema::{Field, Op};
+use crate::simd::Widths;
 use crate::wire::{MAX_HEADER_WIDTH, Span, WireType};
 use crate::{MAX_LEN, simd, varint};
 
@@ -137,39 +138,40 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
         (!CHECK || payload.end <= self.end).then_some(payload)
     }
 
-    /// Whether a payload that [`Self::bytes`] has just given is valid for `field`, whose `op` this
-    /// is, when `depth` more levels may open.
+    /// Steps over a length and a payload of `field`, whose `op` this is, when `depth` more levels may
+    /// open.
     #[inline(always)]
-    pub(super) unsafe fn accepts(
-        &self,
-        payload: Span,
+    pub(super) unsafe fn payload(
+        &mut self,
         (field, op): (&Field, Op),
         depth: usize,
         is_utf8: impl FnOnce(&[u8], Span) -> bool,
-    ) -> bool {
-        match op {
+    ) -> Option<Slot> {
+        // SAFETY: the same contract.
+        let (buf, payload) = (self.buf, unsafe { self.bytes()? });
+        let is_valid = match op {
             _ if !CHECK => true,
             Op::String | Op::RepeatedString => {
-                simd::is_short_ascii(self.buf, payload) || is_utf8(self.buf, payload)
+                simd::is_short_ascii(buf, payload) || is_utf8(buf, payload)
             }
-            Op::Message | Op::RepeatedMessage => match (field.child, depth.checked_sub(1)) {
+            Op::Message | Op::RepeatedMessage => {
+                let (check, depth) = (field.child?.check, depth.checked_sub(1)?);
                 // SAFETY: `bytes` has checked that the payload ends inside this message.
-                (Some(child), Some(depth)) => unsafe {
-                    payload.len() == 0 || (child.check)(self.buf, payload, depth)
-                },
-                _ => false,
-            },
-            Op::PackedVarints => {
-                // SAFETY: this is the last byte just stepped over. Of an empty run, it is the length's.
-                let last = unsafe { *self.buf.get_unchecked(payload.end - 1) };
-                last < 0x80
-                    && (payload.len() <= varint::MAX_WIDTH
-                        || !simd::has_overlong_varint(self.buf, payload))
+                payload.len() == 0 || unsafe { check(buf, payload, depth) }
+            }
+            // SAFETY: this is the last byte just stepped over. Of an empty run, it is the length's.
+            Op::PackedVarints if unsafe { *buf.get_unchecked(payload.end - 1) } >= 0x80 => false,
+            Op::PackedVarints if payload.len() > varint::MAX_WIDTH => {
+                match simd::measure(buf, payload) {
+                    Widths::Single => return Some(Slot::of(payload).with_single_bytes()),
+                    widths => widths == Widths::Mixed,
+                }
             }
             Op::Packed32 => payload.len() % 4 == 0,
             Op::Packed64 => payload.len() % 8 == 0,
             _ => true,
-        }
+        };
+        is_valid.then(|| Slot::of(payload))
     }
 
     #[inline(always)]

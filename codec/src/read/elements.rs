@@ -4,7 +4,7 @@ use super::cursor::Cursor;
 use super::parts::Records;
 use super::slots::Slot;
 use super::view::Source;
-use crate::schema::Field;
+use crate::schema::{Field, Op};
 use crate::wire::{Span, WireType};
 use crate::{MAX_DEPTH, simd};
 
@@ -14,12 +14,18 @@ pub(super) struct Run<'a> {
     pub parent: Source<'a>,
     pub slot: Slot,
     pub field: &'static Field,
+    /// Whether the elements are known to be varints of one byte each, which lie together.
+    are_single_bytes: bool,
 }
 
 impl<'a> Run<'a> {
     #[inline(always)]
     pub(super) const fn new(parent: Source<'a>, slot: Slot, field: &'static Field) -> Self {
-        Self { parent, slot, field }
+        let (slot, are_single_bytes) = match field.op {
+            Op::PackedVarints => slot.take_single_bytes(),
+            _ => (slot, false),
+        };
+        Self { parent, slot, field, are_single_bytes }
     }
 
     #[inline(always)]
@@ -80,7 +86,7 @@ impl<'a> Elements<'a> {
             }
         }
         while let Some(numbers) = self.stretch() {
-            count += simd::count_numbers(numbers, wire_type);
+            count += simd::count_numbers(numbers, self.width(wire_type));
             self.rest.start = self.rest.end;
         }
         count
@@ -95,12 +101,19 @@ impl<'a> Elements<'a> {
                 unsafe { self.next(wire_type)? };
                 count -= 1;
             } else {
-                let (bytes, numbers) = simd::skip_numbers(self.stretch()?, count, wire_type);
+                let (bytes, numbers) =
+                    simd::skip_numbers(self.stretch()?, count, self.width(wire_type));
                 self.rest.start += bytes;
                 count -= numbers;
             }
         }
         Some(())
+    }
+
+    /// The size of each number, if all are known to have the same.
+    #[inline(always)]
+    pub(super) const fn width(&self, wire_type: WireType) -> Option<usize> {
+        if self.run.are_single_bytes { Some(1) } else { wire_type.fixed_width() }
     }
 
     /// The packed numbers that come next. Never empty.
@@ -172,7 +185,7 @@ impl<'a> Elements<'a> {
     #[cold]
     #[inline(never)]
     fn search_on(&mut self) -> Option<()> {
-        let Run { parent, slot, field } = self.run;
+        let Run { parent, slot, field, .. } = self.run;
         self.rest = Span::new(slot.extent().end, slot.extent().end);
         let records = self.search.get_or_insert_with(|| parent.records());
         loop {

@@ -48,7 +48,7 @@ impl<'a, K: Kind> Repeated<'a, K> {
         RepeatedIter { elements, kind }
     }
 
-    /// Counts the elements. Constant time for fixed-width numbers, and otherwise linear.
+    /// Counts the elements, at the cost of [`Self::get`].
     #[inline]
     pub fn len(&self) -> usize {
         self.iter().count()
@@ -60,7 +60,8 @@ impl<'a, K: Kind> Repeated<'a, K> {
         self.run.elements().stretch().is_none()
     }
 
-    /// The element at `index`. Constant time for fixed-width numbers, and otherwise linear.
+    /// The element at `index`. Constant time for fixed-width numbers, and for numbers below 128 in
+    /// the message that was parsed, such as a topology's coordinates. Otherwise linear.
     #[inline]
     pub fn get(&self, index: usize) -> Option<K::Value<'a>> {
         self.iter().nth(index)
@@ -182,7 +183,7 @@ impl<'a, K: Kind> Iterator for RepeatedIter<'a, K> {
 
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
-        match (self.elements.remaining_bytes(), Self::WIRE_TYPE.fixed_width()) {
+        match (self.elements.remaining_bytes(), self.elements.width(Self::WIRE_TYPE)) {
             (Some(bytes), Some(width)) => (bytes / width, Some(bytes / width)),
             (Some(bytes), None) if K::TYPE.is_number() => (bytes.div_ceil(10), Some(bytes)),
             (bytes, _) => (0, bytes),

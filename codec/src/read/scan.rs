@@ -249,10 +249,7 @@ pub(super) unsafe fn step<const CHECK: bool, S: Sink>(
             Op::Varint => cursor.value(WireType::Varint),
             Op::Fixed32 => cursor.value(WireType::Fixed32),
             Op::Fixed64 => cursor.value(WireType::Fixed64),
-            _ => {
-                let payload = cursor.bytes()?;
-                cursor.accepts(payload, (field, op), depth, is_utf8).then(|| Slot::of(payload))
-            }
+            _ => cursor.payload((field, op), depth, is_utf8),
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::wire::{Span, WireType};
 /// | any other repeated field, or a map | the span of its records, less the first tag |
 ///
 /// Where one span cannot describe the field, it runs from the first occurrence to the last, other
-/// records lie in between, and the slot is *scattered*. Offsets take 31 bits, which leaves one.
+/// records lie in between, and the slot is *scattered*. Offsets take 31 bits, which leaves two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Slot(pub(crate) u64);
 
@@ -25,6 +25,8 @@ impl Slot {
     pub(crate) const ABSENT: Self = Self(0);
     /// The top bit of the start, so that the span of a scattered slot has nothing in it.
     const SCATTERED: u64 = 1 << 31;
+    /// The top bit of the end. Only [`Self::take_single_bytes`] expects it.
+    const SINGLE_BYTES: u64 = 1 << 63;
 
     #[inline(always)]
     pub(crate) const fn of(span: Span) -> Self {
@@ -47,6 +49,19 @@ impl Slot {
         Self(self.0 & !Self::SCATTERED).span()
     }
 
+    /// Notes of packed varints that each is one byte. Only validation finds that out, and so only the
+    /// outermost message has it.
+    #[inline(always)]
+    pub(crate) const fn with_single_bytes(self) -> Self {
+        Self(self.0 | Self::SINGLE_BYTES)
+    }
+
+    /// The slot of packed varints without that note, and whether it had it.
+    #[inline(always)]
+    pub(crate) const fn take_single_bytes(self) -> (Self, bool) {
+        (Self(self.0 & !Self::SINGLE_BYTES), self.0 & Self::SINGLE_BYTES != 0)
+    }
+
     /// The slot of an element, in a form that shows the optimizer that it is not scattered.
     #[inline(always)]
     pub(crate) const fn whole(self, wire_type: WireType) -> Self {
@@ -61,7 +76,7 @@ impl Slot {
     pub(crate) const fn join(self, payload: Self) -> Self {
         match self {
             Self::ABSENT => payload,
-            _ => self.scatter(payload.span().end),
+            _ => self.scatter(payload.take_single_bytes().0.span().end),
         }
     }
 

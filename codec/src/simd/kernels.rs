@@ -1,7 +1,7 @@
 //! The algorithms, each written once for every backend. A varint ends at a byte whose top bit is
 //! clear, so all of them are arithmetic on a mask of top bits.
 
-use super::{Backend, Baseline, Kernel};
+use super::{Backend, Baseline, Kernel, Widths};
 use crate::varint::{self, CONTINUATION, MAX_WIDTH};
 
 /// The bytes that one mask covers.
@@ -44,7 +44,7 @@ const fn last_bytes((top_bits, len): (u64, usize)) -> u64 {
 }
 
 #[inline(always)]
-pub(super) const fn has_ten_in_a_row(bits: u64) -> bool {
+const fn has_ten_in_a_row(bits: u64) -> bool {
     let two = bits & bits >> 1;
     let four = two & two >> 2;
     let eight = four & four >> 4;
@@ -62,27 +62,36 @@ pub(super) fn is_ascii(backend: impl Backend, text: &[u8]) -> bool {
     }
 }
 
-/// Looks for a varint of more than ten bytes.
-pub(super) struct FindOverlong<'a>(pub &'a [u8]);
+/// Finds how wide the varints of a run are.
+pub(super) struct Measure<'a>(pub &'a [u8]);
 
-impl Kernel for FindOverlong<'_> {
-    type Output = bool;
+impl Kernel for Measure<'_> {
+    type Output = Widths;
 
     #[inline(always)]
-    fn run(self, backend: impl Backend) -> bool {
-        let mut rest = self.0;
+    fn run(self, backend: impl Backend) -> Widths {
+        let (mut rest, mut widths) = (self.0, Widths::Single);
         while let Some(block) = rest.first_chunk() {
             let bits = backend.top_bits64(block);
             if bits == 0 {
                 rest = &rest[BLOCK..];
             } else if has_ten_in_a_row(bits) {
-                return true;
+                return Widths::Overlong;
             } else {
                 // Blocks overlap, so that any ten bytes lie together in one of them.
-                rest = &rest[BLOCK - (MAX_WIDTH - 1)..];
+                (rest, widths) = (&rest[BLOCK - (MAX_WIDTH - 1)..], Widths::Mixed);
             }
         }
-        has_ten_in_a_row(last_top_bits(self.0, rest.len()))
+        widths.max(widths_of(last_top_bits(self.0, rest.len())))
+    }
+}
+
+#[inline(always)]
+pub(super) const fn widths_of(top_bits: u64) -> Widths {
+    match top_bits {
+        0 => Widths::Single,
+        _ if has_ten_in_a_row(top_bits) => Widths::Overlong,
+        _ => Widths::Mixed,
     }
 }
 

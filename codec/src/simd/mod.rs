@@ -12,7 +12,7 @@ pub mod testing;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod x86;
 
-use kernels::{Count, Decode, FindContinued, FindOverlong, Skip};
+use kernels::{Count, Decode, FindContinued, Measure, Skip};
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 use neon::Neon as Baseline;
 #[cfg(not(any(
@@ -162,22 +162,32 @@ fn is_long_or_foreign_utf8(text: &[u8]) -> bool {
     simdutf8::basic::from_utf8(text).is_ok()
 }
 
-/// Whether ten bytes in a row within the span have their continuation bit set.
+/// How wide the varints of a packed run are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Widths {
+    /// One byte each.
+    Single,
+    Mixed,
+    /// Ten bytes in a row have their continuation bit set, which no valid run has.
+    Overlong,
+}
+
+/// The widths of the varints in the span.
 #[inline(never)]
-pub(crate) fn has_overlong_varint(buf: &[u8], span: Span) -> bool {
+pub(crate) fn measure(buf: &[u8], span: Span) -> Widths {
     match top_bits32(buf, span) {
-        Some(bits) if span.len() <= 32 => kernels::has_ten_in_a_row(bits & ((1 << span.len()) - 1)),
-        _ => dispatch(FindOverlong(span.of(buf))),
+        Some(bits) if span.len() <= 32 => kernels::widths_of(bits & ((1 << span.len()) - 1)),
+        _ => dispatch(Measure(span.of(buf))),
     }
 }
 
 /// The fewest bytes of varints that repay a call to a kernel.
 const MIN_FOR_KERNEL: usize = 16;
 
-/// How many numbers a valid packed run holds.
+/// How many numbers a valid packed run holds. `width` is that of each, if all have the same.
 #[inline]
-pub(crate) fn count_numbers(run: &[u8], wire_type: WireType) -> usize {
-    match wire_type.fixed_width() {
+pub(crate) fn count_numbers(run: &[u8], width: Option<usize>) -> usize {
+    match width {
         Some(width) => run.len() / width,
         None if run.len() < MIN_FOR_KERNEL => run.iter().filter(|&&byte| byte < 0x80).count(),
         None => dispatch(Count(run)),
@@ -187,8 +197,8 @@ pub(crate) fn count_numbers(run: &[u8], wire_type: WireType) -> usize {
 /// Steps over `count` numbers of a valid packed run, or over all if it has fewer. Gives how many
 /// bytes and how many numbers that was.
 #[inline]
-pub(crate) fn skip_numbers(run: &[u8], count: usize, wire_type: WireType) -> (usize, usize) {
-    match wire_type.fixed_width() {
+pub(crate) fn skip_numbers(run: &[u8], count: usize, width: Option<usize>) -> (usize, usize) {
+    match width {
         Some(width) => {
             let count = count.min(run.len() / width);
             (count * width, count)
@@ -219,7 +229,7 @@ pub(crate) fn decode_numbers<T>(
     for (value, bytes) in out.iter_mut().zip(run.chunks_exact(width)) {
         *value = convert(fixed_bits(bytes));
     }
-    skip_numbers(run, out.len(), wire_type)
+    skip_numbers(run, out.len(), Some(width))
 }
 
 /// The value of up to eight little-endian bytes.

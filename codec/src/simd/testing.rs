@@ -1,8 +1,8 @@
 //! Holds every backend of this CPU to plain loops. For the tests and the fuzzer.
 
-use super::kernels::{self, Count, Decode, FindContinued, FindOverlong, Skip};
+use super::kernels::{self, Count, Decode, FindContinued, Measure, Skip};
 use super::portable::Portable;
-use super::{Backend, Baseline, Kernel};
+use super::{Backend, Baseline, Kernel, Widths};
 use crate::varint::MAX_WIDTH;
 use crate::wire::Span;
 
@@ -24,24 +24,28 @@ pub fn assert_backends_agree(bytes: &[u8], count: usize) {
     for span in [Span::new(0, bytes.len()), Span::new(0, count.min(bytes.len()))] {
         assert!(!super::is_short_ascii(bytes, span) || span.of(bytes).is_ascii());
         assert_eq!(super::is_utf8(bytes, span), str::from_utf8(span.of(bytes)).is_ok());
-        assert_eq!(super::has_overlong_varint(bytes, span), has_overlong(span.of(bytes)));
+        assert_eq!(super::measure(bytes, span), widths(span.of(bytes)));
     }
 }
 
 #[inline]
-fn has_overlong(bytes: &[u8]) -> bool {
-    bytes.windows(MAX_WIDTH).any(|ten| ten.iter().all(|&byte| byte >= 0x80))
+fn widths(bytes: &[u8]) -> Widths {
+    match bytes.split(|&byte| byte < 0x80).map(<[u8]>::len).max() {
+        None | Some(0) => Widths::Single,
+        Some(..MAX_WIDTH) => Widths::Mixed,
+        Some(_) => Widths::Overlong,
+    }
 }
 
 fn assert_agrees(backend: impl Backend, bytes: &[u8], count: usize) {
     assert_eq!(kernels::is_ascii(backend, bytes), bytes.iter().all(|&byte| byte < 0x80));
     assert_eq!(FindContinued(bytes).run(backend), bytes.iter().any(|&byte| byte >= 0x80));
-    assert_eq!(FindOverlong(bytes).run(backend), has_overlong(bytes));
+    assert_eq!(Measure(bytes).run(backend), widths(bytes));
 
     // The other kernels are only given valid runs.
     let whole = bytes.iter().rposition(|&byte| byte < 0x80).map_or(0, |last| last + 1);
     let run = &bytes[..whole];
-    if has_overlong(run) {
+    if widths(run) == Widths::Overlong {
         return;
     }
     let varints = || run.split_inclusive(|&byte| byte < 0x80);

@@ -7,7 +7,7 @@ use super::piece::{Piece, Pool, Store};
 use crate::read::Key;
 use crate::schema::{Field, Label, Table, Type};
 use crate::simd;
-use crate::wire::{Reader, Record, Span, WireType};
+use crate::wire::{Reader, Record, Span};
 
 /// Finds the bytes of pieces.
 #[derive(Clone, Copy)]
@@ -318,13 +318,13 @@ impl Patch {
             self.items.remove(index);
             return Ok(index);
         }
-        let (wire_type, mut before): (WireType, _) = (self.field.ty.wire_type(), 0);
+        let (width, mut before) = (self.field.ty.wire_type().fixed_width(), 0);
         for (place, item) in self.items.iter_mut().enumerate() {
             let numbers = bytes.of(item.payload);
-            let (start, skipped) = simd::skip_numbers(numbers, index - before, wire_type);
+            let (start, skipped) = simd::skip_numbers(numbers, index - before, width);
             before += skipped;
             if start < numbers.len() {
-                let end = start + simd::skip_numbers(&numbers[start..], 1, wire_type).0;
+                let end = start + simd::skip_numbers(&numbers[start..], 1, width).0;
                 let after = Item::new(item.payload.part(Span::new(end, numbers.len())), None);
                 item.payload = item.payload.part(Span::new(0, start));
                 self.items.insert(place + 1, after);

@@ -7,7 +7,7 @@
 
 use super::cursor::{Cursor, FLAG_WIDTH};
 use super::parts::Parts;
-use super::scan::{MAX_IN_ORDER, step};
+use super::scan::MAX_IN_ORDER;
 use super::slots::{AnySlots, Sink, Slot};
 use super::view::Source;
 use crate::schema::{Field, LazyTable, Op, Table};
@@ -62,7 +62,7 @@ unsafe fn scan<const CHECK: bool, S: Sink>(
     mut slots: S,
 ) -> bool {
     let (is_wide, mut are_all_known) = (table.fields.len() > MAX_IN_ORDER, true);
-    // SAFETY: the same contract. Each step follows a tag of its field.
+    // SAFETY: the same contract. Each value follows a tag of its field.
     unsafe {
         while let Some(next) = cursor.peek() {
             let start = cursor.pos;
@@ -102,26 +102,22 @@ unsafe fn scan<const CHECK: bool, S: Sink>(
             };
             let after_tag = cursor.pos;
             let is_utf8 = |buf: &[u8], span| table.is_utf8.is_some_and(|check| check(buf, span));
-            // One jump on the field's op leads to a step that is compiled for it.
-            macro_rules! step {
-                ($op:ident) => {
-                    match step::<CHECK, S>(&mut cursor, (field, Op::$op), depth, is_utf8) {
-                        Some(value) => value,
-                        None => return false,
-                    }
-                };
-            }
+            // One jump on the field's op leads to a step that is compiled for it, unless it is rare.
             let value = match field.op {
-                Op::Varint => step!(Varint),
-                Op::Fixed32 => step!(Fixed32),
-                Op::Fixed64 => step!(Fixed64),
-                _ if !CHECK => step!(Bytes),
-                Op::Bytes | Op::RepeatedBytes => step!(Bytes),
-                Op::String | Op::RepeatedString => step!(String),
-                Op::Message | Op::RepeatedMessage => step!(Message),
-                Op::PackedVarints => step!(PackedVarints),
-                Op::Packed32 => step!(Packed32),
-                Op::Packed64 => step!(Packed64),
+                Op::Varint => cursor.value(WireType::Varint),
+                Op::Fixed32 => cursor.value(WireType::Fixed32),
+                Op::Fixed64 => cursor.value(WireType::Fixed64),
+                _ if !CHECK => cursor.value(WireType::Delimited),
+                Op::String | Op::RepeatedString => {
+                    cursor.payload(field, Op::String, depth, is_utf8)
+                }
+                Op::Message | Op::RepeatedMessage => {
+                    cursor.payload(field, Op::Message, depth, is_utf8)
+                }
+                op => cursor.payload(field, op, depth, is_utf8),
+            };
+            let Some(value) = value else {
+                return false;
             };
             let slot = match field.op {
                 Op::Varint | Op::Fixed32 | Op::Fixed64 | Op::Bytes | Op::String => value,
@@ -136,8 +132,8 @@ unsafe fn scan<const CHECK: bool, S: Sink>(
     if CHECK { cursor.pos == cursor.end } else { are_all_known }
 }
 
-/// Takes the flags that come next, and says whether there were any. Wide messages are little else, and a loop that does only this
-/// keeps all it needs in registers.
+/// Takes the flags that come next, and says whether there were any. Wide messages are little else,
+/// and a loop that does only this keeps all it needs in registers.
 #[inline(always)]
 unsafe fn take_flags<const CHECK: bool, S: Sink>(
     cursor: &mut Cursor<'_, CHECK>,

@@ -100,6 +100,16 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
     #[inline(always)]
     pub(super) unsafe fn packed_varint(&mut self) -> Option<Slot> {
         // SAFETY: the same contract.
+        unsafe { self.short_varint(varint::read_outlined) }.map(Slot)
+    }
+
+    /// Reads a varint of up to two bytes, and leaves any other to `read_long`.
+    #[inline(always)]
+    unsafe fn short_varint(
+        &mut self,
+        read_long: impl FnOnce(&[u8], usize) -> (u64, usize),
+    ) -> Option<u64> {
+        // SAFETY: the same contract.
         let [first] = unsafe { self.array()? };
         let mut value = u64::from(first);
         if first >= 0x80 {
@@ -107,10 +117,10 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
             let [second] = unsafe { self.array()? };
             value = value & 0x7f | u64::from(second) << 7;
             if second >= 0x80 {
-                (value, self.pos) = varint::read_outlined(self.buf, self.pos - 2);
+                (value, self.pos) = read_long(self.buf, self.pos - 2);
             }
         }
-        Some(Slot(value))
+        Some(value)
     }
 
     /// Steps over a varint. Its end alone takes little enough code to find inline.
@@ -127,13 +137,10 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
 
     /// Steps over a length and its payload.
     #[inline(always)]
-    pub(super) unsafe fn bytes(&mut self) -> Option<Span> {
+    unsafe fn bytes(&mut self) -> Option<Span> {
         // SAFETY: the same contract.
-        let len = unsafe { if CHECK { self.array::<1>()?[0].into() } else { self.varint()? } };
-        let mut payload = Span::new(self.pos, self.pos + len as usize);
-        if CHECK && len >= 0x80 {
-            payload = long_payload(self.buf, self.pos - 1);
-        }
+        let len = unsafe { if CHECK { self.short_varint(read_length)? } else { self.varint()? } };
+        let payload = Span::new(self.pos, self.pos + len as usize);
         self.pos = payload.end;
         (!CHECK || payload.end <= self.end).then_some(payload)
     }
@@ -143,7 +150,8 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
     #[inline(always)]
     pub(super) unsafe fn payload(
         &mut self,
-        (field, op): (&Field, Op),
+        field: &Field,
+        op: Op,
         depth: usize,
         is_utf8: impl FnOnce(&[u8], Span) -> bool,
     ) -> Option<Slot> {
@@ -196,16 +204,11 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
     }
 }
 
-/// The payload after a length of two bytes or more. If that is bad, it ends past every message.
+/// The length at `pos`, and the offset after it. If it is bad, that lies past every message.
 #[inline(never)]
-fn long_payload(buf: &[u8], pos: usize) -> Span {
-    if let Some(&[low, high @ ..0x80]) = buf.get(pos..pos + 2) {
-        return Span::new(pos + 2, pos + 2 + (usize::from(low & 0x7f) | usize::from(high) << 7));
-    }
+fn read_length(buf: &[u8], pos: usize) -> (u64, usize) {
     match varint::read_outlined(buf, pos) {
-        (len, start) if len <= MAX_LEN as u64 && start - pos <= MAX_HEADER_WIDTH => {
-            Span::new(start, start + len as usize)
-        }
-        _ => Span::new(varint::MALFORMED, varint::MALFORMED),
+        (len, after) if len <= MAX_LEN as u64 && after - pos <= MAX_HEADER_WIDTH => (len, after),
+        _ => (0, varint::MALFORMED),
     }
 }

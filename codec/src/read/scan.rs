@@ -1,8 +1,8 @@
 //! The one pass over a message's records. It validates, or fills slots, or does both.
 //!
 //! Writers put fields in ascending order, so [`in_order`] expects each field in turn, in straight
-//! code. Whatever it leaves goes to [`any_order`], a loop over the table. Both take the same
-//! [`step`] for a field. A scan says only whether the message is valid; `diagnose` says why not.
+//! code. Whatever it leaves goes to [`any_order`], a loop over the table. Both read values
+//! through one [`Cursor`]. A scan says only whether the message is valid; `diagnose` says why not.
 //!
 //! A debug build does not inline the steps, which would make each level of nesting take kilobytes
 //! of stack.
@@ -217,7 +217,7 @@ unsafe fn expect<const CHECK: bool, S: Sink>(
         cursor.pos += field.tag_width();
         // SAFETY: the same contract. The cursor stands after a tag of `field`.
         unsafe {
-            let Some(mut slot) = step::<CHECK, S>(cursor, (field, op), depth, simd::is_utf8) else {
+            let Some(mut slot) = step::<CHECK, S>(cursor, field, op, depth) else {
                 cursor.pos = varint::MALFORMED;
                 return None;
             };
@@ -236,11 +236,11 @@ unsafe fn expect<const CHECK: bool, S: Sink>(
 
 /// Takes the value after a tag of `field`, and gives its slot.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) unsafe fn step<const CHECK: bool, S: Sink>(
+unsafe fn step<const CHECK: bool, S: Sink>(
     cursor: &mut Cursor<'_, CHECK>,
-    (field, op): (&Field, Op),
+    field: &Field,
+    op: Op,
     depth: usize,
-    is_utf8: impl FnOnce(&[u8], Span) -> bool,
 ) -> Option<Slot> {
     // SAFETY: the same contract. `op` is the field's, so both passes read the value alike.
     unsafe {
@@ -249,7 +249,7 @@ pub(super) unsafe fn step<const CHECK: bool, S: Sink>(
             Op::Varint => cursor.value(WireType::Varint),
             Op::Fixed32 => cursor.value(WireType::Fixed32),
             Op::Fixed64 => cursor.value(WireType::Fixed64),
-            _ => cursor.payload((field, op), depth, is_utf8),
+            _ => cursor.payload(field, op, depth, simd::is_utf8),
         }
     }
 }

@@ -76,7 +76,7 @@ impl Slot {
     pub(crate) const fn join(self, payload: Self) -> Self {
         match self {
             Self::ABSENT => payload,
-            _ => self.scatter(payload.take_single_bytes().0.span().end),
+            _ => self.scatter(payload.span().end),
         }
     }
 

@@ -4,5 +4,6 @@ mod corpus;
 mod declarations;
 mod errors;
 mod owned;
+mod shortcuts;
 mod types;
 mod vectors;

@@ -42,6 +42,21 @@ fn the_depth_of_an_embedded_view_counts() {
 }
 
 #[test]
+fn the_value_that_canonical_form_gives_an_entry_counts() {
+    xlawire::message! {
+        pub struct Node = "test.Node" { 1 child: Node, 2 named: map<string, Node>, }
+    }
+    let canonical = |levels, entry: &[u8]| {
+        let input =
+            (0..levels).fold(wire::delimited(2, entry), |inner, _| wire::delimited(1, &inner));
+        (Node::parse(&input).unwrap().canonical().map(|canonical| canonical.to_vec()), input)
+    };
+    let whole_entry = [wire::delimited(1, b""), wire::delimited(2, b"")].concat();
+    assert_eq!(canonical(98, b"").0, Ok(canonical(98, &whole_entry).1));
+    assert_eq!(canonical(99, b"").0, Err(WriteError::TooDeep));
+}
+
+#[test]
 #[cfg(target_pointer_width = "64")]
 fn a_message_must_be_under_two_gibibytes() {
     // Zeroed pages that are never touched take no memory. The tag and the length take six bytes.

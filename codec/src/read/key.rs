@@ -2,9 +2,11 @@
 
 use core::cmp::Ordering;
 
-use crate::schema::{Field, Type};
+use crate::schema::Type;
 use crate::varint::{unzigzag, word_at};
-use crate::wire::{Reader, Span};
+use crate::wire::Span;
+#[cfg(feature = "alloc")]
+use crate::{schema::Field, wire::Reader};
 
 /// A decoded map key: integers order by value, and strings by their bytes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,6 +42,7 @@ impl<'a> Key<'a> {
     }
 
     /// The key in a map's entry: the last one given, or the default.
+    #[cfg(feature = "alloc")]
     #[inline(always)]
     pub(crate) fn of_entry(ty: Type, buf: &'a [u8], entry: Span) -> Self {
         let (mut bits, mut payload) = (0, Span::default());
@@ -74,6 +77,7 @@ impl<'a> Key<'a> {
     }
 
     /// The type of the keys of a map field.
+    #[cfg(feature = "alloc")]
     pub(crate) fn type_in(map: &Field) -> Type {
         map.child_table().fields.first().map_or(Type::Bool, |key| key.ty)
     }

@@ -5,7 +5,7 @@ use core::mem::MaybeUninit;
 
 use super::dynamic::Dynamic;
 use super::elements::Run;
-use super::parts::{Parts, Records};
+use super::parts::Records;
 use super::slots::{Slot, Storage};
 use super::{Kind, Map, Repeated, SHALLOW, UnknownFields, any_order, diagnose, scan};
 use crate::kind::{Entry, MapKey};
@@ -72,11 +72,12 @@ impl<'a> Source<'a> {
     }
 
     /// Calls `visit` with each part. Their bytes, end to end, are the message.
+    #[cfg(feature = "alloc")]
     #[inline(always)]
     pub(crate) fn for_each_part(self, mut visit: impl FnMut(Span)) {
         match self.span() {
             Some(span) => visit(span),
-            None => Parts::new(self).for_each(visit),
+            None => super::parts::Parts::new(self).for_each(visit),
         }
     }
 

@@ -53,11 +53,10 @@ trait Kernel {
 /// Runs a kernel on the best backend of this CPU.
 #[inline(always)]
 fn dispatch<K: Kernel>(kernel: K) -> K::Output {
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    if let Some(avx2) = x86::Avx2::detect() {
-        return avx2.run(kernel);
+    match Best::detect() {
+        Some(best) => best.run_kernel(kernel),
+        None => on_baseline(kernel),
     }
-    on_baseline(kernel)
 }
 
 /// A caller's loop, which the optimizer gives the vectors of the backend that it is compiled for.
@@ -109,7 +108,7 @@ impl Best {
         #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
         return self.0.run(kernel);
         #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
-        kernel.run(Baseline)
+        on_baseline(kernel)
     }
 }
 
@@ -207,7 +206,8 @@ pub(crate) fn skip_numbers(run: &[u8], count: usize, width: Option<usize>) -> (u
     }
 }
 
-/// Decodes the first numbers of a valid packed run, one at least if `out` has room. Gives how many bytes and numbers that was.
+/// Decodes the first numbers of a valid packed run, one at least if `out` has room. Gives how many
+/// bytes and numbers that was.
 #[inline]
 pub(crate) fn decode_numbers<T>(
     run: &[u8],

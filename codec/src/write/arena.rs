@@ -38,7 +38,8 @@ impl Arena {
         &mut self,
         fill: impl FnOnce(&mut [u8; N]) -> usize,
     ) -> Option<()> {
-        self.len = self.len + fill(self.room()?);
+        let start = self.len;
+        self.len = start + fill(self.room()?);
         Some(())
     }
 

@@ -2,11 +2,15 @@
 //!
 //! Known fields come by number, numbers packed and map keys sorted, and then unknown fields in their
 //! order. A message that is already so is taken whole; only those around a fault are written anew.
+//!
+//! A debug build inlines none of the steps, which would make each level take many kilobytes of stack.
 
 use super::dynamic::put;
 use super::editor::Editor;
 use super::input::Put;
-use super::irregular;
+use super::shortest::is_packed_well;
+use super::{WriteError, irregular};
+use crate::MAX_DEPTH;
 use crate::read::Occurrence;
 use crate::reflect::{Dynamic, DynamicList, DynamicMap, FieldDescriptor, Value};
 use crate::schema::{Field, Label, Op};
@@ -28,7 +32,7 @@ struct Checked(Span);
 
 impl Checked {
     /// The bytes of a message that is canonical already. Fails with what has been searched of it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn regular_bytes(self, message: Dynamic<'_>) -> Result<&[u8], Self> {
         let (Self(mut checked), source) = (self, message.source());
         let span = source.span().ok_or(self)?;
@@ -39,58 +43,52 @@ impl Checked {
         if span.end <= checked.end { Ok(span.of(source.buf())) } else { Err(Self(checked)) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_fields(self, editor: &mut Editor<'_>, message: Dynamic<'_>) {
         message.with_fields(|fields| {
-            fields.occurrences().for_each(
-                #[inline(always)]
-                |occurrence| self.write_field(editor, occurrence),
-            );
+            for occurrence in fields.occurrences() {
+                self.write_field(editor, occurrence);
+            }
             if fields.has_unknown() {
                 editor.set_unknown(&mut message.unknown_fields());
             }
         });
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_field(self, editor: &mut Editor<'_>, occurrence: Occurrence<'_>) {
-        let field = &occurrence.field().field;
-        match field.op {
-            Op::Varint | Op::Fixed32 | Op::Fixed64 => {
-                editor.set(field, Put::Bits(field.ty.normalize(occurrence.bits())));
-            }
-            Op::Bytes | Op::String => {
-                editor.set(field, Put::Bytes(occurrence.payload().unwrap_or_default()));
-            }
-            Op::Message => self.write_value(editor, occurrence.field(), occurrence.value()),
-            _ => match occurrence.payload().filter(|_| field.label == Label::Packed) {
-                Some([]) => {}
-                Some(run) if irregular::is_packed_well(run, field.ty) => {
-                    editor.set(field, Put::Bytes(run));
-                }
-                _ => self.write_elements(editor, &occurrence),
-            },
+        if occurrence.field().field.op == Op::Message {
+            self.write_value(editor, occurrence.field(), occurrence.value());
+        } else if !write_plain(editor, occurrence) {
+            self.write_elements(editor, &occurrence);
         }
     }
 
     #[inline(never)]
     fn write_elements(self, editor: &mut Editor<'_>, occurrence: &Occurrence<'_>) {
         match occurrence.value() {
-            Value::List(list) => self.write_list(editor, list),
+            Value::List(list) if list.field().ty().is_number() => write_numbers(editor, &list),
+            Value::List(list) => {
+                for value in &mut list.iter() {
+                    self.write_value(editor, list.field(), value);
+                }
+            }
             Value::Map(map) => self.write_map(editor, map),
             _ => {}
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_message(self, editor: &mut Editor<'_>, field: &'static Field, message: Dynamic<'_>) {
         match self.regular_bytes(message) {
-            Ok(bytes) => editor.append(field, Put::Bytes(bytes)),
+            // An entry that lacked its value is given one, a level deeper than the input went.
+            Ok(_) if editor.writer.depth() >= MAX_DEPTH => editor.writer.fail(WriteError::TooDeep),
+            Ok(bytes) => append(editor, field, Ok(Put::Bytes(bytes))),
             Err(checked) => checked.write_fields(&mut editor.reborrow().open_new(field), message),
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_value(
         self,
         editor: &mut Editor<'_>,
@@ -99,23 +97,7 @@ impl Checked {
     ) {
         match value {
             Value::Message(message) => self.write_message(editor, &field.field, message),
-            _ => match put(field, value) {
-                Ok(value) => editor.append(&field.field, value),
-                Err(error) => editor.writer.fail(error),
-            },
-        }
-    }
-
-    #[inline(always)]
-    fn write_list(self, editor: &mut Editor<'_>, list: DynamicList<'_>) {
-        let field = list.field();
-        if field.ty().is_number() {
-            let numbers = list.iter().filter_map(|value| value.to_bits(field));
-            editor.append_numbers(&field.field, field.ty().wire_type(), numbers, |bits| bits);
-        } else {
-            for value in list.iter() {
-                self.write_value(editor, field, value);
-            }
+            _ => append(editor, &field.field, put(field, value)),
         }
     }
 
@@ -130,5 +112,37 @@ impl Checked {
             let mut entry = editor.reborrow().open_new_entry(field, &key_field.field, key);
             self.write_value(&mut entry, value_field, value);
         }
+    }
+}
+
+/// Writes a field straight from its slot, unless it has messages in it or elements to respell.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn write_plain(editor: &mut Editor<'_>, occurrence: Occurrence<'_>) -> bool {
+    let field = &occurrence.field().field;
+    let is_well = |run| field.label == Label::Packed && is_packed_well(run, field.ty);
+    match (field.op, occurrence.payload()) {
+        (Op::Varint | Op::Fixed32 | Op::Fixed64, _) => {
+            editor.set(field, Put::Bits(field.ty.normalize(occurrence.bits())));
+        }
+        (Op::Bytes | Op::String, Some(bytes)) => editor.set(field, Put::Bytes(bytes)),
+        (_, Some([])) => {}
+        (_, Some(run)) if is_well(run) => editor.set(field, Put::Bytes(run)),
+        _ => return false,
+    }
+    true
+}
+
+#[inline(never)]
+fn write_numbers(editor: &mut Editor<'_>, list: &DynamicList<'_>) {
+    let field = list.field();
+    let numbers = list.iter().filter_map(|value| value.to_bits(field));
+    editor.append_numbers(&field.field, field.ty().wire_type(), numbers, |bits| bits);
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn append(editor: &mut Editor<'_>, field: &'static Field, value: Result<Put<'_>, WriteError>) {
+    match value {
+        Ok(value) => editor.append(field, value),
+        Err(error) => editor.writer.fail(error),
     }
 }

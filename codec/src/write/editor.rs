@@ -1,21 +1,20 @@
 //! The operations on the message that is open, whatever its type.
 //!
 //! Each first asks whether the message can go on being streamed, and otherwise works on its draft.
+//! Those on repeated fields and on maps are in `repeated` and `map`.
 
 use super::arena::Arena;
-use super::draft::{Bytes, Draft, Item, Patch};
+use super::draft::{Bytes, Draft};
 use super::input::Put;
+use super::patch::{Item, Patch};
 use super::piece::Piece;
-use super::stream::{
-    FEW, Tag, put_bytes, put_few_packed, put_head, put_packed, set_length, try_put_head,
-    try_put_payload, try_put_short,
-};
+use super::stream::{Tag, put_bytes, put_head, try_put_head, try_put_payload, try_put_short};
 use super::writer::{Progress, Writer};
 use super::{LARGE, WriteError};
-use crate::read::{Key, SHALLOW, Source};
-use crate::schema::{Field, Label, Type};
+use crate::read::{SHALLOW, Source};
+use crate::schema::{Field, Label};
 use crate::wire::{Reader, Span, WireType};
-use crate::{MAX_DEPTH, MAX_LEN, UnknownFields, varint};
+use crate::{MAX_DEPTH, MAX_LEN, UnknownFields};
 
 /// A handle on the innermost open message. Dropping it closes what it opened.
 pub struct Editor<'w> {
@@ -35,7 +34,7 @@ impl Drop for Editor<'_> {
     }
 }
 
-// A message has hundreds of setters, so each inlines a test or two at most, and calls the rest.
+// A message has hundreds of setters, so each inlines only the commonest case, and calls the rest.
 impl<'w> Editor<'w> {
     /// A handle on the same message that closes nothing.
     #[inline(always)]
@@ -56,7 +55,7 @@ impl<'w> Editor<'w> {
     }
 
     #[inline(always)]
-    fn end(&self) -> usize {
+    pub(super) fn end(&self) -> usize {
         self.writer.store.arena.len()
     }
 
@@ -66,13 +65,13 @@ impl<'w> Editor<'w> {
     }
 
     #[inline(always)]
-    fn read(&mut self, field: &'static Field) -> (&mut Patch, Bytes<'_>) {
+    pub(super) fn read(&mut self, field: &'static Field) -> (&mut Patch, Bytes<'_>) {
         let (draft, bytes) = self.draft();
         (draft.read(field, bytes), bytes)
     }
 
     #[inline(always)]
-    fn change(&mut self, field: &'static Field) -> (&mut Patch, Bytes<'_>) {
+    pub(super) fn change(&mut self, field: &'static Field) -> (&mut Patch, Bytes<'_>) {
         let (draft, bytes) = self.draft();
         (draft.change(field, bytes), bytes)
     }
@@ -113,24 +112,23 @@ impl<'w> Editor<'w> {
         {
             self.writer.progress = Progress(number);
         } else {
-            Self::replace_number(self.writer, self.source, field, bits);
+            self.replace_number(field, bits);
         }
     }
 
-    /// [`Self::replace`] for the commonest edit, with one look-up and no record to read back. It
-    /// cannot change an editor, so a run of setters need not load the writer's address again.
+    /// [`Self::replace`] for the commonest edit, with one look-up and no record to read back.
     #[cold]
     #[inline(never)]
-    fn replace_number(writer: &mut Writer, source: &[u8], field: &'static Field, bits: u64) {
-        let record = writer.store.arena.len();
+    fn replace_number(&mut self, field: &'static Field, bits: u64) {
+        let record = self.end();
         if bits != 0 || field.label != Label::Implicit {
-            put_head(&mut writer.store.arena, Tag::of_value(field), bits);
+            put_head(&mut self.writer.store.arena, Tag::of_value(field), bits);
         }
-        if writer.is_before(field) {
-            return writer.progress = Progress(field.number());
+        if self.writer.is_before(field) {
+            return self.writer.progress = Progress(field.number());
         }
-        let written = Piece::arena(record, writer.store.arena.len());
-        let (draft, _) = writer.draft(record, source);
+        let written = Piece::arena(record, self.end());
+        let (draft, _) = self.writer.draft(record, self.source);
         draft.replace(field, (written.len() > 0).then(|| Item::of_number(written, field)));
     }
 
@@ -227,89 +225,6 @@ impl<'w> Editor<'w> {
         payload.is_some()
     }
 
-    /// Adds numbers to a repeated field.
-    #[inline(always)]
-    pub(super) fn append_numbers<T: Copy + Default>(
-        &mut self,
-        field: &'static Field,
-        wire_type: WireType,
-        values: impl Iterator<Item = T>,
-        to_bits: impl Fn(T) -> u64,
-    ) {
-        let is_few = values.size_hint().1.is_some_and(|most| most <= FEW);
-        let is_packed_varints = field.label == Label::Packed && wire_type == WireType::Varint;
-        if !(is_few && is_packed_varints && self.writer.is_before(field)) {
-            return self.append_any_numbers(field, wire_type, values, to_bits);
-        }
-        let Writer { store, progress, last_length, .. } = &mut *self.writer;
-        if let Some(length) =
-            put_few_packed(&mut store.arena, Tag::delimited(field), values.map(to_bits))
-        {
-            (*progress, *last_length) = (Progress(field.number()), length);
-        }
-    }
-
-    #[inline(never)]
-    fn append_any_numbers<T: Copy + Default>(
-        &mut self,
-        field: &'static Field,
-        wire_type: WireType,
-        values: impl Iterator<Item = T>,
-        to_bits: impl Fn(T) -> u64,
-    ) {
-        if field.label != Label::Packed {
-            return values.for_each(|value| self.append(field, Put::Bits(to_bits(value))));
-        }
-        let least = values.size_hint().0.saturating_mul(wire_type.fixed_width().unwrap_or(1));
-        if least > MAX_LEN {
-            return self.writer.fail(WriteError::TooLarge);
-        }
-        let continues = self.writer.progress == Progress(field.number());
-        let length =
-            if continues { self.writer.last_length } else { self.end() + field.tag_width() };
-        let record = length - field.tag_width();
-        let arena = &mut self.writer.store.arena;
-        let payload = if continues {
-            varint::read(arena, length).1
-        } else {
-            // A guess at the length, which spares moving the numbers if it has the right width.
-            put_head(arena, Tag::delimited(field), least as u64);
-            arena.len()
-        };
-        put_packed(arena, wire_type, values, to_bits);
-        if arena.len() == payload {
-            return arena.truncate(record);
-        }
-        set_length(arena, length, payload);
-        self.writer.last_length = length;
-        self.writer.commit(field, record, self.source);
-    }
-
-    /// Replaces the element at `index` with the one that `append` adds, or with none.
-    pub(super) fn splice(
-        &mut self,
-        field: &'static Field,
-        index: usize,
-        append: impl FnOnce(&mut Self),
-    ) {
-        let (patch, _) = self.change(field);
-        let before = patch.items.len();
-        append(self);
-        let (patch, bytes) = self.change(field);
-        let new = patch.items.drain(before..).next();
-        match (new, patch.items.get_mut(index)) {
-            (Some(new), Some(old)) if field.label != Label::Packed => *old = new,
-            _ => match patch.cut(index, bytes) {
-                Ok(place) => new.into_iter().for_each(|new| patch.items.insert(place, new)),
-                Err(len) => self.writer.fail(WriteError::NoSuchElement {
-                    field: field.number(),
-                    index,
-                    len,
-                }),
-            },
-        }
-    }
-
     /// Opens a singular message, which is added if it is absent.
     #[inline(always)]
     pub(super) fn open(mut self, field: &'static Field) -> Self {
@@ -318,7 +233,7 @@ impl<'w> Editor<'w> {
     }
 
     #[inline(always)]
-    fn enter(&mut self, field: &'static Field) {
+    pub(super) fn enter(&mut self, field: &'static Field) {
         if self.writer.is_before(field) || !self.reborrow().reenter(field) {
             self.writer.open_new(field, 0);
         }
@@ -342,19 +257,8 @@ impl<'w> Editor<'w> {
         self.having_opened(1)
     }
 
-    /// Opens an element of a repeated field of messages.
-    pub(super) fn open_element(mut self, field: &'static Field, index: usize) -> Self {
-        let len = self.read(field).0.items.len();
-        if index >= len {
-            self.writer.fail(WriteError::NoSuchElement { field: field.number(), index, len });
-            return self.open_new(field);
-        }
-        self.writer.reopen(field, index..index + 1, self.source);
-        self.having_opened(1)
-    }
-
     #[inline(always)]
-    fn having_opened(mut self, opened: usize) -> Self {
+    pub(super) fn having_opened(mut self, opened: usize) -> Self {
         self.opened = opened;
         self
     }
@@ -398,67 +302,6 @@ impl<'w> Editor<'w> {
             }
         }
         self.writer.commit_records(start, self.source);
-    }
-}
-
-/// Maps. A caller gives the key as an entry's first field would take it.
-impl<'w> Editor<'w> {
-    /// Opens a new entry under `key`, which replaces any that the map has. Its value is to be set.
-    #[inline(always)]
-    pub(super) fn open_new_entry(
-        self,
-        map: &'static Field,
-        key_field: &'static Field,
-        key: Put<'_>,
-    ) -> Self {
-        let decoded = key.as_key(key_field.ty);
-        if !self.writer.is_before_entry(map, key_field.ty, decoded) {
-            self.writer.draft(self.end(), self.source);
-        }
-        self.writer.open_entry(map, key_field, key, decoded.rank);
-        self.having_opened(1)
-    }
-
-    /// Opens the message under `key`, which is added if it is absent.
-    #[inline(always)]
-    pub(super) fn open_value(
-        mut self,
-        map: &'static Field,
-        [key_field, value_field]: [&'static Field; 2],
-        key: Put<'_>,
-    ) -> Self {
-        let decoded = key.as_key(key_field.ty);
-        if self.writer.is_before_entry(map, key_field.ty, decoded)
-            || !self.reborrow().reenter_value(map, value_field, decoded)
-        {
-            self.writer.open_entry(map, key_field, key, decoded.rank);
-            self.writer.open_new(value_field, 0);
-        }
-        self.having_opened(2)
-    }
-
-    #[inline(never)]
-    fn reenter_value(mut self, map: &'static Field, value: &'static Field, key: Key<'_>) -> bool {
-        let Some(place) = self.find(map, key) else {
-            return false;
-        };
-        self.writer.reopen(map, place..place + 1, self.source);
-        self.enter(value);
-        true
-    }
-
-    pub(super) fn remove_key(&mut self, map: &'static Field, key_type: Type, key: Put<'_>) {
-        let key = key.as_key(key_type);
-        if !self.writer.is_before_entry(map, key_type, key)
-            && let Some(place) = self.find(map, key)
-        {
-            self.change(map).0.items[place].is_removed = true;
-        }
-    }
-
-    fn find(&mut self, map: &'static Field, key: Key<'_>) -> Option<usize> {
-        let (patch, bytes) = self.read(map);
-        patch.find(key, bytes)
     }
 }
 

@@ -4,7 +4,8 @@ use alloc::vec::Vec;
 
 use super::LARGE;
 use super::arena::Arena;
-use super::draft::{Bytes, Draft, Item, Patch};
+use super::draft::{Bytes, Draft};
+use super::patch::{Item, Patch};
 use super::piece::{Piece, Store};
 use super::stream::{Tag, put_head, put_varint};
 use crate::schema::{Field, Label};

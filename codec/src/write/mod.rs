@@ -4,7 +4,7 @@
 //!
 //! - It is *streamed* for as long as it is new and its fields come in ascending order. Each setter
 //!   appends finished bytes to the writer's arena ([`stream`]), and that is all.
-//! - Anything else makes it a *draft* ([`draft`]): the runs of records that it had, and a patch for
+//! - Anything else makes it a *draft* ([`draft`]): the runs of records that it had, and a [`patch`] for
 //!   each field that was touched. Both refer to bytes rather than hold them, and [`emit`] turns them
 //!   into a list of pieces at the end, in one pass.
 //!
@@ -22,7 +22,11 @@ mod emit;
 mod encoded;
 mod input;
 mod irregular;
+mod map;
+mod patch;
 mod piece;
+mod repeated;
+mod shortest;
 mod sink;
 mod stream;
 mod typed;

@@ -3,16 +3,15 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::draft::{Bytes, Draft, Item};
+use super::draft::{Bytes, Draft};
 use super::editor::Editor;
 use super::emit::emit;
-use super::input::Put;
+use super::patch::Item;
 use super::piece::{Piece, Pool, Store};
-use super::stream::{Tag, put_bytes, put_head, put_opening, set_length};
+use super::stream::{Tag, put_opening, set_length};
 use super::{LARGE, WriteError};
-use crate::read::{Key, Source};
-use crate::schema::{Field, LazyTable, Table, Type};
-use crate::wire::{Reader, Span};
+use crate::read::Source;
+use crate::schema::{Field, LazyTable, Table};
 use crate::{MAX_DEPTH, MAX_LEN};
 
 /// Reusable memory for building and editing. Once warm, it allocates nothing.
@@ -47,7 +46,7 @@ pub struct Writer {
     pub(super) store: Store,
     /// If its last record is packed or a map entry: where its length is, and its key's rank.
     pub(super) last_length: usize,
-    last_rank: u64,
+    pub(super) last_rank: u64,
     /// The open messages below the outermost.
     frames: Vec<Frame>,
     root_table: Option<LazyTable>,
@@ -184,23 +183,6 @@ impl Writer {
         self.progress < Progress(field.group_number)
     }
 
-    /// Whether an entry under `key` would come after all that has been streamed.
-    #[inline(always)]
-    pub(super) fn is_before_entry(&self, map: &Field, key_type: Type, key: Key<'_>) -> bool {
-        self.progress < Progress(map.number())
-            || self.progress == Progress(map.number())
-                && (self.last_rank < key.rank
-                    || self.last_rank == key.rank && self.last_key(key_type) < key)
-    }
-
-    /// The key of the map entry that was streamed last.
-    #[inline(never)]
-    fn last_key(&self, ty: Type) -> Key<'_> {
-        let arena = &self.store.arena;
-        let entry = Reader::new(arena, Span::new(self.last_length, arena.len())).delimited();
-        Key::of_entry(ty, arena, entry.unwrap_or_default())
-    }
-
     fn start(&self) -> usize {
         self.frames.last().map_or(0, |frame| frame.start)
     }
@@ -302,24 +284,6 @@ impl Writer {
     pub(super) fn open_new(&mut self, field: &'static Field, rank: u64) {
         put_opening(&mut self.store.arena, Tag::delimited(field));
         self.push(field, self.store.arena.len(), rank, Progress::default());
-    }
-
-    /// Opens a new entry and streams its key, even a large one: that is where a draft looks for it.
-    #[inline(always)]
-    pub(super) fn open_entry(
-        &mut self,
-        map: &'static Field,
-        key_field: &Field,
-        key: Put<'_>,
-        rank: u64,
-    ) {
-        self.open_new(map, rank);
-        self.progress = Progress(1);
-        let (arena, tag) = (&mut self.store.arena, Tag::new(key_field.ty.wire_type().tag(1)));
-        match key {
-            Put::Bits(bits) => put_head(arena, tag, bits),
-            _ => put_bytes(arena, tag, key.as_bytes()),
-        }
     }
 
     /// Opens the message whose parts are these items of a patch of the open draft.

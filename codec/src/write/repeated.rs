@@ -1,0 +1,106 @@
+//! The operations on a repeated field of the open message.
+
+use super::WriteError;
+use super::editor::Editor;
+use super::input::Put;
+use super::stream::{FEW, Tag, put_few_packed, put_head, put_packed, set_length};
+use super::writer::{Progress, Writer};
+use crate::schema::{Field, Label};
+use crate::wire::WireType;
+use crate::{MAX_LEN, varint};
+
+impl Editor<'_> {
+    /// Adds numbers to a repeated field.
+    #[inline(always)]
+    pub(super) fn append_numbers<T: Copy + Default>(
+        &mut self,
+        field: &'static Field,
+        wire_type: WireType,
+        values: impl Iterator<Item = T>,
+        to_bits: impl Fn(T) -> u64,
+    ) {
+        let is_few = values.size_hint().1.is_some_and(|most| most <= FEW);
+        let is_packed_varints = field.label == Label::Packed && wire_type == WireType::Varint;
+        if !(is_few && is_packed_varints && self.writer.is_before(field)) {
+            return self.append_any_numbers(field, wire_type, values, to_bits);
+        }
+        let Writer { store, progress, last_length, .. } = &mut *self.writer;
+        if let Some(length) =
+            put_few_packed(&mut store.arena, Tag::delimited(field), values.map(to_bits))
+        {
+            (*progress, *last_length) = (Progress(field.number()), length);
+        }
+    }
+
+    #[inline(never)]
+    fn append_any_numbers<T: Copy + Default>(
+        &mut self,
+        field: &'static Field,
+        wire_type: WireType,
+        values: impl Iterator<Item = T>,
+        to_bits: impl Fn(T) -> u64,
+    ) {
+        if field.label != Label::Packed {
+            return values.for_each(|value| self.append(field, Put::Bits(to_bits(value))));
+        }
+        let least = values.size_hint().0.saturating_mul(wire_type.fixed_width().unwrap_or(1));
+        if least > MAX_LEN {
+            return self.writer.fail(WriteError::TooLarge);
+        }
+        let continues = self.writer.progress == Progress(field.number());
+        let length =
+            if continues { self.writer.last_length } else { self.end() + field.tag_width() };
+        let record = length - field.tag_width();
+        let arena = &mut self.writer.store.arena;
+        let payload = if continues {
+            varint::read(arena, length).1
+        } else {
+            // A guess at the length, which spares moving the numbers if it has the right width.
+            put_head(arena, Tag::delimited(field), least as u64);
+            arena.len()
+        };
+        put_packed(arena, wire_type, values, to_bits);
+        if arena.len() == payload {
+            return arena.truncate(record);
+        }
+        set_length(arena, length, payload);
+        self.writer.last_length = length;
+        self.writer.commit(field, record, self.source);
+    }
+
+    /// Replaces the element at `index` with the one that `append` adds, or with none.
+    pub(super) fn splice(
+        &mut self,
+        field: &'static Field,
+        index: usize,
+        append: impl FnOnce(&mut Self),
+    ) {
+        let (patch, _) = self.change(field);
+        let before = patch.items.len();
+        append(self);
+        let (patch, bytes) = self.change(field);
+        let new = patch.items.drain(before..).next();
+        match (new, patch.items.get_mut(index)) {
+            (Some(new), Some(old)) if field.label != Label::Packed => *old = new,
+            _ => match patch.cut(index, bytes) {
+                Ok(place) => new.into_iter().for_each(|new| patch.items.insert(place, new)),
+                Err(len) => self.writer.fail(WriteError::NoSuchElement {
+                    field: field.number(),
+                    index,
+                    len,
+                }),
+            },
+        }
+    }
+
+    /// Opens an element of a repeated field of messages.
+    pub(super) fn open_element(mut self, field: &'static Field, index: usize) -> Self {
+        let len = self.read(field).0.items.len();
+        if index >= len {
+            self.writer.fail(WriteError::NoSuchElement { field: field.number(), index, len });
+            return self.open_new(field);
+        }
+        self.writer.reopen(field, index..index + 1, self.source);
+        self.having_opened(1)
+    }
+}

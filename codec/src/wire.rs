@@ -170,7 +170,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a record, taking the two tags of a group for records without a value.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn token(&mut self) -> Result<Record, Error> {
         let start = self.pos;
         let tag = self.tag()?;
@@ -209,7 +209,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a number that has no tag of its own, as in a packed field.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn number(&mut self, wire_type: WireType) -> Result<u64, Error> {
         match wire_type {
             WireType::Varint => self.varint(varint::MAX_WIDTH),
@@ -237,7 +237,7 @@ impl<'a> Reader<'a> {
         self.varint(MAX_HEADER_WIDTH)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn varint(&mut self, max_width: usize) -> Result<u64, Error> {
         let (value, next) = varint::read(self.buf, self.pos);
         if next > self.end || next - self.pos > max_width {

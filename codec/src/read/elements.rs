@@ -5,8 +5,8 @@ use super::parts::Records;
 use super::slots::Slot;
 use super::view::Source;
 use crate::schema::{Field, Op};
+use crate::simd;
 use crate::wire::{Span, WireType};
-use crate::{MAX_DEPTH, simd};
 
 /// A repeated field of a validated message.
 #[derive(Clone, Copy, Debug)]
@@ -189,7 +189,7 @@ impl<'a> Elements<'a> {
         self.rest = Span::new(slot.extent().end, slot.extent().end);
         let records = self.search.get_or_insert_with(|| parent.records());
         loop {
-            let record = records.reader()?.record(MAX_DEPTH).ok()?;
+            let record = records.next()?;
             let start = if field.ty.is_number() { record.payload.start } else { record.after_tag };
             if field.accepts(record.tag) && start < record.payload.end {
                 self.rest = Span::new(start, record.payload.end);

@@ -177,7 +177,7 @@ impl<'a, F: MapField<'a>> Entries<'a, F> {
         while let Rest::Sorted(entries) = &mut self.rest
             && !self.batch.is_full()
         {
-            match entries.next(run, &key_of) {
+            match entries.next(&run, &key_of) {
                 Some(entry) => self.batch.push(index(map, entry)),
                 None => self.rest = Rest::None,
             }

@@ -52,7 +52,7 @@ impl<'a> Parts<'a> {
 
     #[inline(never)]
     fn record_at(&self, pos: usize) -> Option<Record> {
-        Reader::new(self.buf, Span::new(pos, self.buf.len())).record(MAX_DEPTH).ok()
+        Reader::new(self.buf, Span::new(pos, self.buf.len())).next()
     }
 
     fn noted(&self, level: usize) -> Option<Record> {
@@ -114,15 +114,6 @@ impl<'a> Records<'a> {
         Self { part, later_parts }
     }
 
-    /// The reader that has the next record.
-    #[inline(always)]
-    pub(super) fn reader(&mut self) -> Option<&mut Reader<'a>> {
-        while self.part.is_done() {
-            self.part = Reader::new(self.buf(), self.later_parts.as_mut()?.next()?);
-        }
-        Some(&mut self.part)
-    }
-
     pub(crate) fn buf(&self) -> &'a [u8] {
         self.part.buf()
     }
@@ -133,6 +124,9 @@ impl Iterator for Records<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Record> {
-        self.reader()?.next()
+        while self.part.is_done() {
+            self.part = Reader::new(self.buf(), self.later_parts.as_mut()?.next()?);
+        }
+        self.part.next()
     }
 }

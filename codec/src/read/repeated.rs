@@ -60,8 +60,9 @@ impl<'a, K: Kind> Repeated<'a, K> {
         self.run.elements().stretch().is_none()
     }
 
-    /// The element at `index`. Constant time for fixed-width numbers, and for numbers below 128 in
-    /// the message that was parsed, such as a topology's coordinates. Otherwise linear.
+    /// The element at `index`. Constant time for fixed-width numbers, and for a long run of
+    /// numbers below 128 in the message that was parsed, such as a topology's coordinates. Otherwise
+    /// linear.
     #[inline]
     pub fn get(&self, index: usize) -> Option<K::Value<'a>> {
         self.iter().nth(index)

@@ -40,7 +40,7 @@ impl<'a> Sorted<'a> {
     #[inline(never)]
     pub(super) fn new(map: Run<'a>, key_of: KeyOf<'_, 'a>) -> Self {
         let (mut is_ascending, mut previous, mut len) = (true, None, 0);
-        for_each(map, key_of, &mut |key, _| {
+        for_each(map, key_of, |key, _| {
             is_ascending &= previous.replace(key) < Some(key);
             len += 1;
         });
@@ -55,7 +55,7 @@ impl<'a> Sorted<'a> {
     #[cfg(feature = "alloc")]
     fn all(map: Run<'a>, key_of: KeyOf<'_, 'a>, len: usize) -> Self {
         let mut entries = Vec::with_capacity(len);
-        for_each(map, key_of, &mut |key, entry| entries.push((key, Reverse(entry.0))));
+        for_each(map, key_of, |key, entry| entries.push((key, Reverse(entry.0))));
         // Names often start alike. Without that part, their ranks spare the sort a look at the text.
         let first = entries.first().map(|&(key, _)| key).unwrap_or_default();
         let shared = entries.iter().map(|(key, _)| key.common_prefix(first)).min().unwrap_or(0);
@@ -72,7 +72,7 @@ impl<'a> Sorted<'a> {
     fn window(map: Run<'a>, key_of: KeyOf<'_, 'a>, after: Option<Key<'a>>) -> Self {
         let mut keys = ArrayVec::<Key<'a>, { WINDOW + 1 }>::new();
         let mut entries = ArrayVec::<Slot, { WINDOW + 1 }>::new();
-        for_each(map, key_of, &mut |key, entry| {
+        for_each(map, key_of, |key, entry| {
             if Some(key) <= after || keys.get(WINDOW - 1).is_some_and(|&last| key > last) {
                 return;
             }
@@ -91,13 +91,13 @@ impl<'a> Sorted<'a> {
 
     /// The arguments are those of [`Self::new`].
     #[inline(never)]
-    pub(super) fn next(&mut self, map: Run<'a>, key_of: KeyOf<'_, 'a>) -> Option<Span> {
+    pub(super) fn next(&mut self, map: &Run<'a>, key_of: KeyOf<'_, 'a>) -> Option<Span> {
         loop {
             match self {
                 Self::Ascending(entries) => return next_entry(entries),
                 Self::Window(entries, last) => match entries.pop() {
                     Some(entry) => return Some(entry.span()),
-                    None => *self = Self::window(map, key_of, Some((*last)?)),
+                    None => *self = Self::window(*map, key_of, Some((*last)?)),
                 },
                 #[cfg(feature = "alloc")]
                 Self::All(entries) => return entries.next().map(|(_, slot)| Slot(slot.0).span()),
@@ -106,8 +106,8 @@ impl<'a> Sorted<'a> {
     }
 }
 
-#[inline(never)]
-fn for_each<'a>(map: Run<'a>, key_of: KeyOf<'_, 'a>, visit: &mut dyn FnMut(Key<'a>, Slot)) {
+#[inline(always)]
+fn for_each<'a>(map: Run<'a>, key_of: KeyOf<'_, 'a>, mut visit: impl FnMut(Key<'a>, Slot)) {
     let mut entries = WireOrder::new(map);
     while let Some(entry) = next_entry(&mut entries) {
         visit(key_of(entry), Slot::of(entry));

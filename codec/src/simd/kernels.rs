@@ -7,8 +7,8 @@ use crate::varint::{self, CONTINUATION, MAX_WIDTH};
 /// The bytes that one mask covers.
 const BLOCK: usize = 64;
 
-/// How many varints of one width are decoded by vector at a time.
-const LANES: usize = 8;
+/// The fewest bytes of varints that are decoded from a mask.
+const MIN_FOR_MASK: usize = 16;
 
 /// The top bits of the block that starts `rest`, and how many bytes of it the run has. Further bits
 /// are clear. `rest` is the end of `run`.
@@ -169,11 +169,14 @@ impl<T, F: Fn(u64) -> T> Kernel for Decode<'_, T, F> {
     fn run(self, backend: impl Backend) -> (usize, usize) {
         let Self { run, mut out, convert } = self;
         let (mut rest, room) = (run, out.len());
-        while !rest.is_empty() && !out.is_empty() {
+        let pair = |pair| u16::from_le_bytes(pair) & 0x7f | u16::from(pair[1]) << 7;
+        while rest.len() >= MIN_FOR_MASK && !out.is_empty() {
             let (mut ends, before) = (last_bytes(block_at(backend, run, rest)), rest.len());
-            let pair = |pair| u16::from_le_bytes(pair) & 0x7f | u16::from(pair[1]) << 7;
-            while take_lanes(&mut ends, &mut rest, &mut out, |[byte]| convert(byte.into())) {}
-            while take_lanes(&mut ends, &mut rest, &mut out, |bytes| convert(pair(bytes).into())) {}
+            let (single, pair) =
+                (|[byte]: [u8; 1]| convert(byte.into()), |bytes| convert(pair(bytes).into()));
+            while take_lanes::<_, 1, 32>(&mut ends, &mut rest, &mut out, single) {}
+            while take_lanes::<_, 1, 8>(&mut ends, &mut rest, &mut out, single) {}
+            while take_lanes::<_, 2, 8>(&mut ends, &mut rest, &mut out, pair) {}
             if rest.len() < before {
                 continue;
             }
@@ -188,13 +191,22 @@ impl<T, F: Fn(u64) -> T> Kernel for Decode<'_, T, F> {
             // A valid run has a varint in every block.
             rest = rest.get(start.max(1)..).unwrap_or_default();
         }
+        while !rest.is_empty()
+            && let Some(value) = out.split_off_first_mut()
+        {
+            let (bits, width) = match *rest {
+                [low @ 0x80..=0xff, high @ ..0x80, ..] => (pair([low, high]).into(), 2),
+                _ => varint::read(rest, 0),
+            };
+            (*value, rest) = (convert(bits), rest.get(width..).unwrap_or_default());
+        }
         (run.len() - rest.len(), room - out.len())
     }
 }
 
-/// Decodes [`LANES`] varints, if `ends` says that each has `WIDTH` bytes and `out` has room.
+/// Decodes `LANES` varints by vector, if `ends` says that each has `WIDTH` bytes and `out` has room.
 #[inline(always)]
-fn take_lanes<T, const WIDTH: usize>(
+fn take_lanes<T, const WIDTH: usize, const LANES: usize>(
     ends: &mut u64,
     rest: &mut &[u8],
     out: &mut &mut [T],

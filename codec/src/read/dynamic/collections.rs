@@ -10,7 +10,7 @@ use crate::reflect::{FieldDescriptor, Value};
 use crate::schema::Type;
 use crate::wire::{Reader, Span};
 
-/// The elements of a repeated field of a [`Dynamic`]. Costs are those of
+/// The elements of a repeated field of a [`Dynamic`](super::Dynamic). Costs are those of
 /// [`Repeated`](crate::Repeated).
 #[derive(Clone, Copy)]
 pub struct DynamicList<'a> {
@@ -65,7 +65,7 @@ impl<'a> DynamicList<'a> {
     }
 }
 
-/// The entries of a map field of a [`Dynamic`]. Costs are those of [`Map`](crate::Map).
+/// The entries of a map field of a [`Dynamic`](super::Dynamic). Costs are those of [`Map`](crate::Map).
 #[derive(Clone, Copy)]
 pub struct DynamicMap<'a> {
     pub(super) entries: DynamicList<'a>,

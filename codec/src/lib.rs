@@ -33,6 +33,7 @@ pub mod delimited;
 #[cfg(feature = "alloc")]
 pub mod diff;
 mod error;
+mod hint;
 #[cfg(feature = "json")]
 pub mod json;
 mod macros;

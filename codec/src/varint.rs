@@ -41,16 +41,20 @@ pub(crate) fn read_wide(buf: &[u8], pos: usize) -> (u64, usize) {
     read_rare(buf, pos)
 }
 
-/// Reads a varint of over eight bytes, or one within the last eight of the buffer.
+/// Reads a varint that has over eight bytes, or starts within the last eight of the buffer.
 #[inline(never)]
 fn read_rare(buf: &[u8], pos: usize) -> (u64, usize) {
-    let (mut value, mut width) = match word_at(buf, pos) {
-        Some(word) => (compact(word), 8),
-        None => (0, 0),
-    };
-    while width < MAX_WIDTH
-        && let Some(&byte) = buf.get(pos + width)
-    {
+    // With ten bytes left it is of the first kind, as every negative number is.
+    if let Some(&[first @ .., ninth, tenth]) = buf.get(pos..).and_then(<[u8]>::first_chunk::<10>) {
+        let value = compact(u64::from_le_bytes(first)) | u64::from(ninth & 0x7f) << 56;
+        return match (ninth, tenth) {
+            (..0x80, _) => (value, pos + 9),
+            (_, ..0x80) => (value | u64::from(tenth) << 63, pos + 10),
+            _ => (0, MALFORMED),
+        };
+    }
+    let (mut value, mut width) = (0, 0);
+    while let Some(&byte) = buf.get(pos + width) {
         value |= u64::from(byte & 0x7f) << (7 * width);
         width += 1;
         if byte < 0x80 {

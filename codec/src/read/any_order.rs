@@ -10,6 +10,7 @@ use super::parts::Parts;
 use super::scan::MAX_IN_ORDER;
 use super::slots::{AnySlots, Sink, Slot};
 use super::view::Source;
+use crate::hint::seldom;
 use crate::schema::{Field, LazyTable, Op, Table};
 use crate::wire::{Reader, Span, WireType};
 use crate::{MAX_DEPTH, varint};
@@ -68,7 +69,7 @@ unsafe fn scan<const CHECK: bool, S: Sink>(
             let start = cursor.pos;
             let (tag, width) = match next {
                 _ if next & 0x80 == 0 => (next & 0x7f, 1),
-                _ if is_wide && take_flags(&mut cursor, table, &mut slots, &mut are_all_known) => {
+                _ if is_wide && take_flags(&mut cursor, table, &mut slots) => {
                     continue;
                 }
                 ..0x8000 => (next & 0x7f | (next >> 8) << 7, 2),
@@ -84,6 +85,17 @@ unsafe fn scan<const CHECK: bool, S: Sink>(
             }
             let field = match table.guess(tag >> 3) {
                 Some(field) if field.scan_tag == tag => field,
+                near if seldom(is_plainly_unknown(tag, near)) => {
+                    let value = match tag & 7 == WireType::Varint as u32 {
+                        true => cursor.skip_varint(),
+                        false => cursor.value(WireType::Delimited),
+                    };
+                    if value.is_none() {
+                        return false;
+                    }
+                    are_all_known = false;
+                    continue;
+                }
                 _ => {
                     let (record, pos) = unusual(cursor.buf, start, cursor.end, depth, table);
                     cursor.pos = pos;
@@ -132,6 +144,14 @@ unsafe fn scan<const CHECK: bool, S: Sink>(
     if CHECK { cursor.pos == cursor.end } else { are_all_known }
 }
 
+/// Whether a tag of up to two bytes starts a varint or a length, of no field. Files of other releases
+/// have many such records. `near` is the table's guess.
+#[inline(always)]
+fn is_plainly_unknown(tag: u32, near: Option<&Field>) -> bool {
+    let is_varint_or_length = tag & 7 & !(WireType::Delimited as u32) == 0;
+    tag >= 8 && is_varint_or_length && near.is_none_or(|near| near.number() != tag >> 3)
+}
+
 /// Takes the flags that come next, and says whether there were any. Wide messages are little else,
 /// and a loop that does only this keeps all it needs in registers.
 #[inline(always)]
@@ -139,18 +159,14 @@ unsafe fn take_flags<const CHECK: bool, S: Sink>(
     cursor: &mut Cursor<'_, CHECK>,
     table: &Table,
     slots: &mut S,
-    are_all_known: &mut bool,
 ) -> bool {
     let start = cursor.pos;
     // SAFETY: the same contract.
     unsafe {
-        while let Some((tag, value)) = cursor.peek_flag() {
-            if S::KEEPS_VALUES {
-                match table.guess(tag >> 3) {
-                    Some(field) if field.scan_tag == tag => slots.store(field, value, true),
-                    Some(field) if field.number() != tag >> 3 => *are_all_known = false,
-                    _ => break,
-                }
+        while let Some((number, value)) = cursor.peek_flag() {
+            let mut store = |index| slots.store_lone(index, value);
+            if S::KEEPS_VALUES && !table.lone_varint(number).is_some_and(&mut store) {
+                break;
             }
             cursor.pos += FLAG_WIDTH;
         }

@@ -1,6 +1,9 @@
 //! The cursor that owns the bounds checks of the hot paths.
 
+use core::convert::identity;
+
 use super::slots::Slot;
+use crate::hint::seldom;
 use crate::schema::{Field, Op};
 use crate::simd::Widths;
 use crate::wire::{MAX_HEADER_WIDTH, Span, WireType};
@@ -43,14 +46,15 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
     /// The first two bytes of the next record. No record is shorter.
     #[inline(always)]
     pub(super) unsafe fn peek(&self) -> Option<u32> {
-        if self.pos + usize::from(CHECK) >= self.end {
+        let is_done = if CHECK { self.pos + 2 > self.end } else { self.pos >= self.end };
+        if is_done {
             return None;
         }
         // SAFETY: two bytes lie before `end`: just tested, or because the record is valid.
         Some(u16::from_le_bytes(unsafe { self.load() }).into())
     }
 
-    /// The tag and the value of the next record, if it is a *flag*: a tag of two bytes and a varint
+    /// The number and the value of the next record, if it is a *flag*: a tag of two bytes and a varint
     /// of one. It may miss the last record.
     #[inline(always)]
     pub(super) unsafe fn peek_flag(&self) -> Option<(u32, Slot)> {
@@ -60,7 +64,7 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
         // SAFETY: four bytes lie before `end`.
         let word = u32::from_le_bytes(unsafe { self.load() });
         let is_flag = word & 0x0080_8087 == 0x80 && (!CHECK || word & 0xff00 != 0);
-        is_flag.then(|| (word & 0x78 | word >> 1 & 0x3f80, Slot((word >> 16 & 0xff).into())))
+        is_flag.then(|| (word >> 3 & 0xf | word >> 4 & 0x7f0, Slot((word >> 16 & 0xff).into())))
     }
 
     /// Reads a number, or steps over the payload after a length.
@@ -69,7 +73,7 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
         // SAFETY: the same contract.
         unsafe {
             Some(match wire_type {
-                WireType::Varint => Slot(self.varint()?),
+                WireType::Varint => Slot(self.varint(identity)?),
                 WireType::Fixed32 => Slot(u32::from_le_bytes(self.array()?).into()),
                 WireType::Fixed64 => Slot(u64::from_le_bytes(self.array()?)),
                 _ => Slot::of(self.bytes()?),
@@ -77,16 +81,17 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
         }
     }
 
+    /// Reads a varint. `hint` is given whether it goes on past a byte.
     #[inline(always)]
-    unsafe fn varint(&mut self) -> Option<u64> {
+    pub(super) unsafe fn varint(&mut self, hint: impl Fn(bool) -> bool) -> Option<u64> {
         // SAFETY: the same contract.
         let [mut byte] = unsafe { self.array()? };
         let (mut value, mut shift) = (u64::from(byte), 0);
-        if CHECK && byte >= 0x80 {
+        if CHECK && hint(byte >= 0x80) {
             (value, self.pos) = varint::read_outlined(self.buf, self.pos - 1);
         }
         // With no call in it, an index has no registers to save.
-        while !CHECK && byte >= 0x80 {
+        while !CHECK && hint(byte >= 0x80) {
             // SAFETY: the same contract.
             [byte] = unsafe { self.array()? };
             shift += 7;
@@ -112,7 +117,7 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
         // SAFETY: the same contract.
         let [first] = unsafe { self.array()? };
         let mut value = u64::from(first);
-        if first >= 0x80 {
+        if seldom(first >= 0x80) {
             // SAFETY: the same contract.
             let [second] = unsafe { self.array()? };
             value = value & 0x7f | u64::from(second) << 7;
@@ -139,7 +144,8 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
     #[inline(always)]
     unsafe fn bytes(&mut self) -> Option<Span> {
         // SAFETY: the same contract.
-        let len = unsafe { if CHECK { self.short_varint(read_length)? } else { self.varint()? } };
+        let len =
+            unsafe { if CHECK { self.short_varint(read_length)? } else { self.varint(seldom)? } };
         let payload = Span::new(self.pos, self.pos + len as usize);
         self.pos = payload.end;
         (!CHECK || payload.end <= self.end).then_some(payload)
@@ -155,6 +161,9 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
         depth: usize,
         is_utf8: impl FnOnce(&[u8], Span) -> bool,
     ) -> Option<Slot> {
+        if CHECK && matches!(op, Op::Message | Op::RepeatedMessage) && seldom(depth == 0) {
+            return None;
+        }
         // SAFETY: the same contract.
         let (buf, payload) = (self.buf, unsafe { self.bytes()? });
         let is_valid = match op {
@@ -163,13 +172,13 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
                 simd::is_short_ascii(buf, payload) || is_utf8(buf, payload)
             }
             Op::Message | Op::RepeatedMessage => {
-                let (check, depth) = (field.child?.check, depth.checked_sub(1)?);
+                let check = field.child?.check;
                 // SAFETY: `bytes` has checked that the payload ends inside this message.
-                payload.len() == 0 || unsafe { check(buf, payload, depth) }
+                payload.len() == 0 || unsafe { check(buf, payload, depth - 1) }
             }
             // SAFETY: this is the last byte just stepped over. Of an empty run, it is the length's.
             Op::PackedVarints if unsafe { *buf.get_unchecked(payload.end - 1) } >= 0x80 => false,
-            Op::PackedVarints if payload.len() > varint::MAX_WIDTH => {
+            Op::PackedVarints if seldom(payload.len() > varint::MAX_WIDTH) => {
                 match simd::measure(buf, payload) {
                     Widths::Single => return Some(Slot::of(payload).with_single_bytes()),
                     widths => widths == Widths::Mixed,

@@ -147,7 +147,7 @@ impl<'a> Elements<'a> {
     /// Whether the field has no record at all, which is the commonest case by far.
     #[inline(always)]
     pub(super) fn is_absent(&self) -> bool {
-        self.run.slot == Slot::ABSENT
+        self.run.slot == Slot::ABSENT && !self.run.are_single_bytes
     }
 
     /// The bytes that remain, if they are all in this stretch.

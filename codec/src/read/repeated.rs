@@ -8,6 +8,7 @@ use super::elements::{Elements, Run};
 use super::slots::Slot;
 use super::view::Source;
 use super::{Kind, blocks};
+use crate::hint::{seldom, usually};
 use crate::kind::{FixedWidth, Number};
 use crate::schema::Invariant;
 use crate::wire::WireType;
@@ -206,13 +207,13 @@ impl<'a, K: Kind> Iterator for RepeatedIter<'a, K> {
 
     #[inline(always)]
     fn fold<B, F: FnMut(B, K::Value<'a>) -> B>(mut self, mut folded: B, mut fold: F) -> B {
-        if self.elements.is_absent() {
+        if usually(self.elements.is_absent()) {
             return folded;
         }
         let is_long = self.elements.remaining_bytes().is_none_or(|bytes| bytes >= LONG_RUN);
         // SAFETY: the elements are of the kind `K`, and each slot is that of one.
         unsafe {
-            if const { K::TYPE.is_number() } && is_long {
+            if const { K::TYPE.is_number() } && seldom(is_long) {
                 return blocks::fold::<K, B>(self.elements, folded, fold);
             }
             // Not through `Iterator::next`, since a view would be copied out of its `Option`.

@@ -15,7 +15,8 @@
 use super::any_order;
 use super::cursor::Cursor;
 use super::slots::{NoteAll, Sink, Slot, Storage};
-use crate::schema::{Field, Label, Message, Op, Tables, table};
+use crate::hint::{cold_path, seldom, usually};
+use crate::schema::{Field, Label, Message, Op, Tables, Type, table};
 use crate::wire::{Span, WireType};
 use crate::{simd, varint};
 
@@ -43,7 +44,7 @@ unsafe fn check<M: Message>(buf: &[u8], message: Span, depth: usize) -> bool {
     // SAFETY: the same contract.
     unsafe {
         in_order::<M, true, _>(&mut cursor, &mut (), depth);
-        cursor.pos == cursor.end || any_order::check(buf, cursor.rest(), depth, table::<M>)
+        usually(cursor.pos == cursor.end) || any_order::check(buf, cursor.rest(), depth, table::<M>)
     }
 }
 
@@ -79,7 +80,7 @@ pub(super) unsafe fn index<M: Message, const INLINED: bool>(
     let mut cursor = Cursor::<false>::new(buf, message.span());
     // SAFETY: the same contract.
     unsafe { in_order::<M, false, _>(&mut cursor, &mut slots.as_mut(), 0) };
-    if cursor.pos == cursor.end {
+    if usually(cursor.pos == cursor.end) {
         return;
     }
     // SAFETY: the same contract.
@@ -162,7 +163,7 @@ unsafe fn expect_eight<M: Message, const FIRST: usize, const CHECK: bool, S: Sin
     depth: usize,
 ) -> Option<u32> {
     // Wide messages are sparse. Tags of two bytes order by the second, so one test passes the block.
-    if const { FIRST + 8 < M::Slots::LEN }
+    if const { FIRST + 8 < M::Slots::LEN && M::Slots::LEN > 16 }
         && next & 0x80 != 0
         && next >> 8 > const { nth::<M>(FIRST + 7).scan_tag >> 7 }
     {
@@ -214,10 +215,13 @@ unsafe fn expect<const CHECK: bool, S: Sink>(
     let first = cursor.pos + field.tag_width();
     let repeats = matches!(op, Op::RepeatedBytes | Op::RepeatedString | Op::RepeatedMessage);
     loop {
+        // SAFETY: the cursor has peeked here. Saying so spares the test for a value's first byte.
+        unsafe { core::hint::assert_unchecked(cursor.pos + 2 <= cursor.end) };
         cursor.pos += field.tag_width();
         // SAFETY: the same contract. The cursor stands after a tag of `field`.
         unsafe {
             let Some(mut slot) = step::<CHECK, S>(cursor, field, op, depth) else {
+                cold_path();
                 cursor.pos = varint::MALFORMED;
                 return None;
             };
@@ -246,6 +250,9 @@ unsafe fn step<const CHECK: bool, S: Sink>(
     unsafe {
         match op {
             Op::Varint if !S::KEEPS_VALUES => cursor.skip_varint(),
+            Op::Varint if matches!(field.ty, Type::Bool | Type::Enum) => {
+                cursor.varint(seldom).map(Slot)
+            }
             Op::Varint => cursor.value(WireType::Varint),
             Op::Fixed32 => cursor.value(WireType::Fixed32),
             Op::Fixed64 => cursor.value(WireType::Fixed64),

@@ -201,6 +201,13 @@ pub(super) trait Sink {
 
     /// Stores the slot of `field`, and with `select` also makes it the live member of its oneof.
     unsafe fn store(&mut self, field: &Field, slot: Slot, select: bool);
+
+    /// [`Self::store`] for the number at `index`, which must be in no oneof. Says whether there is any
+    /// field at `index`.
+    #[inline(always)]
+    unsafe fn store_lone(&mut self, _index: usize, _slot: Slot) -> bool {
+        false
+    }
 }
 
 impl Sink for () {
@@ -236,6 +243,12 @@ impl Sink for SlotsMut<'_> {
                 *self.cases.get_unchecked_mut(usize::from(field.group)) = field.case;
             }
         }
+    }
+
+    #[inline(always)]
+    unsafe fn store_lone(&mut self, index: usize, slot: Slot) -> bool {
+        let place = self.values.get_mut(index).zip(self.cases.get_mut(index));
+        place.map(|(value, case)| (*value, *case) = (slot, 1)).is_some()
     }
 }
 

@@ -8,6 +8,7 @@ use super::elements::Run;
 use super::parts::Records;
 use super::slots::{Slot, Storage};
 use super::{Kind, Map, Repeated, SHALLOW, UnknownFields, any_order, diagnose, scan};
+use crate::hint::seldom;
 use crate::kind::{Entry, MapKey};
 use crate::schema::{Field, Invariant, LazyTable, Message, View, field_of, table};
 use crate::wire::Span;
@@ -50,7 +51,7 @@ impl<'a> Source<'a> {
     /// The message in one of this message's slots.
     #[inline(always)]
     pub(super) const fn child(self, slot: Slot) -> Self {
-        let anchor = if slot.is_scattered() { self.anchor } else { slot.span().start };
+        let anchor = if seldom(slot.is_scattered()) { self.anchor } else { slot.span().start };
         Self { slot, anchor, ..self }
     }
 

@@ -207,19 +207,30 @@ pub(crate) type LazyTable = fn() -> &'static Table;
 pub(crate) struct Table {
     /// In order of number.
     pub fields: &'static [Field],
-    /// For each low number, the index of its field; of some other field if it has none.
+    /// For each low number, the index of its field; of some other field if it has none. With
+    /// [`NOT_LONE_VARINT`] added, unless it has one, and that is a varint in no oneof.
     by_number: &'static [u16],
     /// How to validate a string, if any field is one. A program with no strings links no validator.
     pub is_utf8: Option<fn(&[u8], Span) -> bool>,
 }
 
+/// A bit above every index.
+const NOT_LONE_VARINT: u16 = 1 << 15;
+
 impl Table {
     pub(crate) const EMPTY: Self = Self { fields: &[], by_number: &[], is_utf8: None };
 
-    /// [`Self::near`], unless the number is unusually high.
+    /// [`Self::near`], unless the number is too high for a tag of two bytes.
     #[inline(always)]
     pub(crate) fn guess(&self, number: u32) -> Option<&'static Field> {
-        self.fields.get(usize::from(*self.by_number.get(number as usize)?))
+        self.fields.get(usize::from(*self.by_number.get(number as usize)? & !NOT_LONE_VARINT))
+    }
+
+    /// The index of the field with this low number, if that is a varint in no oneof. Otherwise
+    /// `None`, or an index that no field has.
+    #[inline(always)]
+    pub(crate) fn lone_varint(&self, number: u32) -> Option<usize> {
+        self.by_number.get(number as usize).map(|&index| index.into())
     }
 
     /// The field that a record with this tag belongs to.
@@ -269,7 +280,7 @@ impl<M: Message, const N: usize> Tables<M> for Slots<N> {
             [.., last] if last.number() < 32 => ByNumber::<M, 32>::INDICES,
             [.., last] if last.number() < 128 => ByNumber::<M, 128>::INDICES,
             [.., last] if last.number() < 512 => ByNumber::<M, 512>::INDICES,
-            _ => ByNumber::<M, 1024>::INDICES,
+            _ => ByNumber::<M, 2048>::INDICES,
         },
         is_utf8: if has_string(M::FIELDS) { Some(simd::is_utf8) } else { None },
     };
@@ -325,7 +336,7 @@ pub(crate) fn field_of<M: Message, const NUMBER: u32, K: Kind, const SINGULAR: b
 /// Sorts fields by number, and tells each its place in the message and in its oneof.
 const fn arrange<const N: usize>(declared: &[FieldDescriptor]) -> [FieldDescriptor; N] {
     assert!(declared.len() == N, "a message needs one slot for each field");
-    assert!(N < u16::MAX as usize, "a message has too many fields");
+    assert!(N <= NOT_LONE_VARINT as usize, "a message has too many fields");
     let mut fields = *declared.first_chunk::<N>().unwrap();
     let mut next = 1;
     while next < N {
@@ -384,10 +395,13 @@ struct ByNumber<M, const LEN: usize>(M);
 impl<M: Message, const LEN: usize> ByNumber<M, LEN> {
     const INDICES: &'static [u16] = &{
         let fields = <M::Slots as Tables<M>>::FIELDS;
-        let mut indices = [0; LEN];
+        let mut indices = [NOT_LONE_VARINT; LEN];
         let mut index = 0;
         while index < fields.len() && (fields[index].number() as usize) < LEN {
-            indices[fields[index].number() as usize] = index as u16;
+            let is_lone =
+                matches!(fields[index].field.op, Op::Varint) && fields[index].oneof().is_none();
+            indices[fields[index].number() as usize] =
+                index as u16 | if is_lone { 0 } else { NOT_LONE_VARINT };
             index += 1;
         }
         indices

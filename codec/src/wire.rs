@@ -2,6 +2,8 @@
 //!
 //! [`Reader`] checks everything and says what is wrong. It serves every path that is not hot.
 
+use arrayvec::ArrayVec;
+
 use crate::{Error, ErrorKind, MAX_DEPTH, varint};
 
 /// The most bytes that a tag or a length may take.
@@ -119,12 +121,29 @@ impl<'a> Reader<'a> {
     /// Reads a record. A group counts as one, and may nest `depth` levels.
     #[inline(never)]
     pub(crate) fn record(&mut self, depth: usize) -> Result<Record, Error> {
-        let mut record = self.token()?;
-        if let WireType::StartGroup | WireType::EndGroup = record.wire_type {
-            self.pos = self.end_of_group(record.tag, record.start, depth)?;
-            record.payload.end = self.pos;
+        // The number and the start of each group that is open.
+        let mut groups = ArrayVec::<(u32, u32), MAX_DEPTH>::new();
+        let mut first = None;
+        loop {
+            let token = self.token()?;
+            let fault = |kind| Error::new(kind, token.start);
+            if token.wire_type == WireType::StartGroup {
+                let group = (token.number(), token.start as u32);
+                if groups.len() >= depth || groups.try_push(group).is_err() {
+                    return Err(fault(ErrorKind::TooDeep));
+                }
+            } else if token.wire_type == WireType::EndGroup {
+                let innermost = groups.pop().filter(|&(number, _)| number == token.number());
+                innermost.ok_or(fault(ErrorKind::UnopenedGroup))?;
+            }
+            let record = *first.get_or_insert(token);
+            let Some(&(_, start)) = groups.last() else {
+                return Ok(Record { payload: Span::new(record.payload.start, self.pos), ..record });
+            };
+            if self.is_done() {
+                return Err(Error::new(ErrorKind::UnclosedGroup, start as usize));
+            }
         }
-        Ok(record)
     }
 
     /// [`Self::record`], quicker for the usual kind. A fault ends the reading.
@@ -137,6 +156,12 @@ impl<'a> Reader<'a> {
         let record = { *self }.record(depth).ok();
         self.pos = record.map_or(self.end, |record| record.payload.end);
         record
+    }
+
+    /// The first record in a span, for callers that are too rare to inline [`Self::next_within`].
+    #[inline(never)]
+    pub(crate) fn first(buf: &[u8], span: Span, depth: usize) -> Option<Record> {
+        Reader::new(buf, span).next_within(depth)
     }
 
     /// Reads a record of the usual kind, if that comes next: a tag of up to two bytes with no shorter
@@ -259,27 +284,6 @@ impl<'a> Reader<'a> {
         let bytes = *rest.first_chunk().ok_or(truncated)?;
         self.pos += N;
         Ok(bytes)
-    }
-
-    /// The offset after the group that `tag`, just read from `start`, should open.
-    #[cold]
-    fn end_of_group(mut self, tag: u32, start: usize, depth: usize) -> Result<usize, Error> {
-        if tag != WireType::StartGroup.tag(tag >> 3) {
-            return Err(Error::new(ErrorKind::UnopenedGroup, start));
-        }
-        let Some(depth) = depth.checked_sub(1) else {
-            return Err(Error::new(ErrorKind::TooDeep, start));
-        };
-        while !self.is_done() {
-            let inner = self.token()?;
-            if inner.tag == WireType::EndGroup.tag(tag >> 3) {
-                return Ok(self.pos);
-            }
-            if let WireType::StartGroup | WireType::EndGroup = inner.wire_type {
-                self.pos = self.end_of_group(inner.tag, inner.start, depth)?;
-            }
-        }
-        Err(Error::new(ErrorKind::UnclosedGroup, start))
     }
 }
 

@@ -186,7 +186,7 @@ enum Unusual {
 /// Sorts out the record at `start`, and gives the offset at which to go on.
 #[inline(never)]
 fn unusual(buf: &[u8], start: usize, end: usize, depth: usize, table: &Table) -> (Unusual, usize) {
-    let Some(record) = Reader::new(buf, Span::new(start, end)).next_within(depth) else {
+    let Some(record) = Reader::first(buf, Span::new(start, end), depth) else {
         return (Unusual::Unknown, varint::MALFORMED);
     };
     match table.find(record.tag) {

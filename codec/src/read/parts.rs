@@ -50,9 +50,8 @@ impl<'a> Parts<'a> {
         parts
     }
 
-    #[inline(never)]
     fn record_at(&self, pos: usize) -> Option<Record> {
-        Reader::new(self.buf, Span::new(pos, self.buf.len())).next()
+        Reader::first(self.buf, Span::new(pos, self.buf.len()), MAX_DEPTH)
     }
 
     fn noted(&self, level: usize) -> Option<Record> {
@@ -74,6 +73,7 @@ impl<'a> Parts<'a> {
 impl Iterator for Parts<'_> {
     type Item = Span;
 
+    #[inline(never)]
     fn next(&mut self) -> Option<Span> {
         while self.pos < self.end {
             while self.level > 0 && self.noted(self.level - 1)?.payload.end == self.pos {

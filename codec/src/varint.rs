@@ -64,6 +64,18 @@ fn read_rare(buf: &[u8], pos: usize) -> (u64, usize) {
     (0, MALFORMED)
 }
 
+/// The value of a varint of two bytes.
+#[inline(always)]
+pub(crate) const fn from_pair(bytes: [u8; 2]) -> u16 {
+    u16::from_le_bytes(bytes) & 0x7f | (bytes[1] as u16) << 7
+}
+
+/// The spelling of a value from 128 to 16,383.
+#[inline(always)]
+pub(crate) const fn to_pair(value: u16) -> [u8; 2] {
+    [value as u8 | 0x80, (value >> 7) as u8]
+}
+
 /// The eight bytes at `pos`, if the buffer has them.
 #[inline(always)]
 pub(crate) fn word_at(buf: &[u8], pos: usize) -> Option<u64> {

@@ -172,7 +172,7 @@ impl<'a> Reader<'a> {
         let (tag, after_tag, first) = match *self.buf.get(start..self.end)? {
             [tag @ 8..0x80, first, ..] => (tag.into(), start + 1, first),
             [low @ 0x80..=0xff, high @ 1..0x80, first, ..] => {
-                (u32::from(low & 0x7f) | u32::from(high) << 7, start + 2, first)
+                (varint::from_pair([low, high]).into(), start + 2, first)
             }
             _ => return None,
         };

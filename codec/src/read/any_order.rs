@@ -72,7 +72,7 @@ unsafe fn scan<const CHECK: bool, S: Sink>(
                 _ if is_wide && take_flags(&mut cursor, table, &mut slots) => {
                     continue;
                 }
-                ..0x8000 => (next & 0x7f | (next >> 8) << 7, 2),
+                ..0x8000 => (varint::from_pair((next as u16).to_le_bytes()).into(), 2),
                 _ => (0, 0),
             };
             cursor.pos += width;

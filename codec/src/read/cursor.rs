@@ -120,7 +120,7 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
         if seldom(first >= 0x80) {
             // SAFETY: the same contract.
             let [second] = unsafe { self.array()? };
-            value = value & 0x7f | u64::from(second) << 7;
+            value = varint::from_pair([first, second]).into();
             if second >= 0x80 {
                 (value, self.pos) = read_long(self.buf, self.pos - 2);
             }

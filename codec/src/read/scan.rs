@@ -193,7 +193,7 @@ const fn nth<M: Message>(index: usize) -> Field {
 const fn has_tag(next: u32, tag: u32) -> bool {
     match tag {
         ..0x80 => next & 0xff == tag,
-        0x80..0x4000 => next == (tag & 0x7f | 0x80 | (tag >> 7) << 8),
+        0x80..0x4000 => next == u16::from_le_bytes(varint::to_pair(tag as u16)) as u32,
         _ => false,
     }
 }

@@ -2,7 +2,7 @@
 //! clear, so all of them are arithmetic on a mask of top bits.
 
 use super::{Backend, Baseline, Kernel, Widths};
-use crate::varint::{self, CONTINUATION, MAX_WIDTH};
+use crate::varint::{self, CONTINUATION, MAX_WIDTH, from_pair};
 
 /// The bytes that one mask covers.
 const BLOCK: usize = 64;
@@ -169,11 +169,10 @@ impl<T, F: Fn(u64) -> T> Kernel for Decode<'_, T, F> {
     fn run(self, backend: impl Backend) -> (usize, usize) {
         let Self { run, mut out, convert } = self;
         let (mut rest, room) = (run, out.len());
-        let pair = |pair| u16::from_le_bytes(pair) & 0x7f | u16::from(pair[1]) << 7;
         while rest.len() >= MIN_FOR_MASK && !out.is_empty() {
             let (mut ends, before) = (last_bytes(block_at(backend, run, rest)), rest.len());
             let (single, pair) =
-                (|[byte]: [u8; 1]| convert(byte.into()), |bytes| convert(pair(bytes).into()));
+                (|[byte]: [u8; 1]| convert(byte.into()), |bytes| convert(from_pair(bytes).into()));
             while take_lanes::<_, 1, 32>(&mut ends, &mut rest, &mut out, single) {}
             while take_lanes::<_, 1, 8>(&mut ends, &mut rest, &mut out, single) {}
             while take_lanes::<_, 2, 8>(&mut ends, &mut rest, &mut out, pair) {}
@@ -195,7 +194,7 @@ impl<T, F: Fn(u64) -> T> Kernel for Decode<'_, T, F> {
             && let Some(value) = out.split_off_first_mut()
         {
             let (bits, width) = match *rest {
-                [low @ 0x80..=0xff, high @ ..0x80, ..] => (pair([low, high]).into(), 2),
+                [low @ 0x80..=0xff, high @ ..0x80, ..] => (from_pair([low, high]).into(), 2),
                 _ => varint::read(rest, 0),
             };
             (*value, rest) = (convert(bits), rest.get(width..).unwrap_or_default());

@@ -32,9 +32,7 @@ impl<'a> Shortest<'a> {
         let value;
         (value, self.0) = match *self.0 {
             [byte @ ..0x80, ref rest @ ..] => (byte.into(), rest),
-            [low, high @ 1..0x80, ref rest @ ..] => {
-                (u64::from(low & 0x7f) | u64::from(high) << 7, rest)
-            }
+            [low, high @ 1..0x80, ref rest @ ..] => (varint::from_pair([low, high]).into(), rest),
             _ => {
                 let (value, width) = read_outlined(self.0);
                 (value, self.0.get(width..)?)

@@ -24,7 +24,7 @@ fn write_varint(room: &mut [u8], pos: usize, value: u64) -> usize {
         return pos + 1;
     }
     if value < 0x4000 {
-        room[pos..pos + 2].copy_from_slice(&[value as u8 | 0x80, (value >> 7) as u8]);
+        room[pos..pos + 2].copy_from_slice(&varint::to_pair(value as u16));
         return pos + 2;
     }
     write_wide_varint(room, pos, value)
@@ -53,7 +53,7 @@ impl Tag {
     pub(super) fn new(tag: u32) -> Self {
         let (spelled, width) = match u64::from(tag) {
             tag @ ..0x80 => (tag, 1),
-            tag @ ..0x4000 => (tag & 0x7f | 0x80 | (tag >> 7) << 8, 2),
+            tag @ ..0x4000 => (u16::from_le_bytes(varint::to_pair(tag as u16)).into(), 2),
             tag => {
                 let (bytes, width) = varint::encode(tag);
                 (simd::fixed_bits(&bytes[..8]), width as u64)

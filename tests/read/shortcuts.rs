@@ -60,7 +60,7 @@ fn a_run_of_flags_may_hold_any_other_record() {
     let middles = [
         (wire::integer(31, 0), 0),
         (wire::integer(31, 300), 0),
-        // An element of a repeated field, and then a field that has no index by number.
+        // An element of a repeated field, and then a number beyond the last field's.
         (wire::integer(258, 2), 0),
         (wire::integer(2000, 1), 1),
         (wire::integer(unknown, 1), 1),
@@ -75,6 +75,49 @@ fn a_run_of_flags_may_hold_any_other_record() {
         assert_eq!(options.unknown_fields().count(), unknown_count);
         assert_eq!(options.reflect().with_fields(|fields| fields.has_unknown()), unknown_count > 0);
     }
+}
+
+macro_rules! wide {
+    ($($number:literal)*) => { xlawire_codec::__private::paste! { xlawire::message! {
+        /// Wide enough to have its flags taken in a loop of their own.
+        pub struct Wide = "test.Wide" {
+            $($number [<flag $number>]: bool,)*
+            oneof choice {
+                100 first: int32,
+                101 second: int32,
+            },
+            1500 high: string,
+            2047 highest_short: int32,
+            2048 lowest_long: int32,
+        }
+    } } };
+}
+wide! {
+    1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 35 36
+    37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61 62 63 64 65 66 67 68
+    69 70 71 72 73 74 75 76 77 78 79 80 81 82 83 84 85 86 87 88 89 90 91 92 93 94 95 96
+}
+
+#[test]
+fn a_flag_replaces_the_other_members_of_its_oneof() {
+    for (numbers, expected) in [([100, 101], (None, Some(2))), ([101, 100], (Some(2), None))] {
+        let input =
+            among_flags(&[wire::integer(numbers[0], 1), wire::integer(numbers[1], 2)].concat());
+        let wide = Wide::parse(&input).unwrap();
+        assert_eq!((wide.first(), wide.second()), expected);
+    }
+}
+
+#[test]
+fn a_high_number_is_not_taken_for_an_unknown_one() {
+    let numbers = [1499, 2046, 2047, 2048, 2049].map(|number| wire::integer(number, number.into()));
+    let input = among_flags(&[numbers.concat(), wire::delimited(1500, b"text")].concat());
+    let wide = Wide::parse(&input).unwrap();
+    assert_eq!((wide.high(), wide.highest_short(), wide.lowest_long()), ("text", 2047, 2048));
+    assert!(wide.unknown_fields().map(|field| field.number()).eq([1499, 2046, 2049]));
+
+    let error = Wide::parse(&wire::delimited(1500, b"\xff")).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::InvalidUtf8);
 }
 
 #[test]

@@ -105,19 +105,20 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
     #[inline(always)]
     pub(super) unsafe fn packed_varint(&mut self) -> Option<Slot> {
         // SAFETY: the same contract.
-        unsafe { self.short_varint(varint::read_outlined) }.map(Slot)
+        unsafe { self.short_varint(identity, varint::read_outlined) }.map(Slot)
     }
 
-    /// Reads a varint of up to two bytes, and leaves any other to `read_long`.
+    /// As [`Self::varint`] up to two bytes. Any other is left to `read_long`.
     #[inline(always)]
     unsafe fn short_varint(
         &mut self,
+        hint: impl Fn(bool) -> bool,
         read_long: impl FnOnce(&[u8], usize) -> (u64, usize),
     ) -> Option<u64> {
         // SAFETY: the same contract.
         let [first] = unsafe { self.array()? };
         let mut value = u64::from(first);
-        if seldom(first >= 0x80) {
+        if hint(first >= 0x80) {
             // SAFETY: the same contract.
             let [second] = unsafe { self.array()? };
             value = varint::from_pair([first, second]).into();
@@ -144,8 +145,9 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
     #[inline(always)]
     unsafe fn bytes(&mut self) -> Option<Span> {
         // SAFETY: the same contract.
-        let len =
-            unsafe { if CHECK { self.short_varint(read_length)? } else { self.varint(seldom)? } };
+        let len = unsafe {
+            if CHECK { self.short_varint(seldom, read_length)? } else { self.varint(seldom)? }
+        };
         let payload = Span::new(self.pos, self.pos + len as usize);
         self.pos = payload.end;
         (!CHECK || payload.end <= self.end).then_some(payload)

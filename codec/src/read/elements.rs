@@ -147,6 +147,7 @@ impl<'a> Elements<'a> {
     /// Whether the field has no record at all, which is the commonest case by far.
     #[inline(always)]
     pub(super) fn is_absent(&self) -> bool {
+        // The second test is implied. With it, both are one test of the slot as it was stored.
         self.run.slot == Slot::ABSENT && !self.run.are_single_bytes
     }
 

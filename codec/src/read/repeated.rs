@@ -8,7 +8,7 @@ use super::elements::{Elements, Run};
 use super::slots::Slot;
 use super::view::Source;
 use super::{Kind, blocks};
-use crate::hint::{seldom, usually};
+use crate::hint::seldom;
 use crate::kind::{FixedWidth, Number};
 use crate::schema::Invariant;
 use crate::wire::WireType;
@@ -207,7 +207,7 @@ impl<'a, K: Kind> Iterator for RepeatedIter<'a, K> {
 
     #[inline(always)]
     fn fold<B, F: FnMut(B, K::Value<'a>) -> B>(mut self, mut folded: B, mut fold: F) -> B {
-        if usually(self.elements.is_absent()) {
+        if self.elements.is_absent() {
             return folded;
         }
         let is_long = self.elements.remaining_bytes().is_none_or(|bytes| bytes >= LONG_RUN);

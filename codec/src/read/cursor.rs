@@ -121,7 +121,8 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
         if hint(first >= 0x80) {
             // SAFETY: the same contract.
             let [second] = unsafe { self.array()? };
-            value = varint::from_pair([first, second]).into();
+            // Through `varint::from_pair`, a `for` loop over single bytes is a fifth slower.
+            value = value & 0x7f | u64::from(second) << 7;
             if second >= 0x80 {
                 (value, self.pos) = read_long(self.buf, self.pos - 2);
             }

@@ -1,10 +1,12 @@
 //! What an edit changes, and what it leaves byte for byte.
 
+use std::collections::BTreeMap;
+
 use xlawire::compile::{
     CompileOptionsProto, ExecutableAndOptionsProto, ExecutableBuildOptionsProto,
     OptionOverrideProto,
 };
-use xlawire::data::DeviceAssignmentProto;
+use xlawire::data::{DeviceAssignmentProto, FrontendAttributes};
 use xlawire::distributed::{DeviceAttributeProto, LocalTopologyProto};
 use xlawire::tpu::TopologyProto;
 use xlawire_testkit::corpus;
@@ -198,4 +200,34 @@ fn a_view_becomes_a_sub_message_without_being_encoded_again() {
 fn an_earlier_name_sets_the_same_field() {
     let built = LocalTopologyProto::build(|e| _ = e.node_id(3).slice_index(1));
     assert_eq!(built.unwrap().to_vec(), [integer(1, 3), integer(4, 1)].concat());
+}
+
+#[test]
+fn a_large_map_of_similar_names_finds_its_keys_and_is_written_in_order() {
+    let entry = |key: &str, value: &str| {
+        delimited(1, &[delimited(1, key.as_ref()), delimited(2, value.as_ref())].concat())
+    };
+    let mut rng = fastrand::Rng::with_seed(1);
+    for prefix in ["", "xla", "xla_gpu_enable_"] {
+        let mut pairs = |count| {
+            Vec::from_iter(
+                (0..count).map(|age| (format!("{prefix}{}", rng.u32(..400)), age.to_string())),
+            )
+        };
+        let (old, removed, inserted) = (pairs(300), pairs(50), pairs(100));
+        let input = Vec::from_iter(old.iter().flat_map(|(key, value)| entry(key, value)));
+        let edited = FrontendAttributes::parse(&input).unwrap().edit(|attributes| {
+            for (key, _) in &removed {
+                attributes.map_mut().remove(key);
+            }
+            attributes.map_mut().extend(inserted.clone());
+        });
+
+        let mut expected = BTreeMap::new();
+        expected.extend(old);
+        expected.retain(|key, _| removed.iter().all(|(removed, _)| removed != key));
+        expected.extend(inserted);
+        let expected = Vec::from_iter(expected.iter().flat_map(|(key, value)| entry(key, value)));
+        assert_eq!(edited.unwrap().to_vec(), expected, "{prefix:?}");
+    }
 }

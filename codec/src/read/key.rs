@@ -70,10 +70,19 @@ impl<'a> Key<'a> {
         }
     }
 
-    /// How many bytes the texts of two keys share at their start.
+    /// How many bytes the texts of all keys share at their start. Names often start alike, and
+    /// [`Self::without`] that part, their ranks spare a sort a look at the text.
     #[cfg(feature = "alloc")]
-    pub(super) fn common_prefix(self, other: Self) -> usize {
-        self.text.iter().zip(other.text).take_while(|(ours, theirs)| ours == theirs).count()
+    pub(crate) fn common_prefix(mut keys: impl Iterator<Item = Self>) -> usize {
+        let first = keys.next().unwrap_or_default().text;
+        let shared = |key: Self| first.iter().zip(key.text).take_while(|(a, b)| a == b).count();
+        keys.map(shared).min().unwrap_or(0)
+    }
+
+    /// The key of this text without its first bytes.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn without(self, prefix: usize) -> Self {
+        Self::text(&self.text[prefix..])
     }
 
     /// The type of the keys of a map field.

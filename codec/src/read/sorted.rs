@@ -56,11 +56,9 @@ impl<'a> Sorted<'a> {
     fn all(map: Run<'a>, key_of: KeyOf<'_, 'a>, len: usize) -> Self {
         let mut entries = Vec::with_capacity(len);
         for_each(map, key_of, |key, entry| entries.push((key, Reverse(entry.0))));
-        // Names often start alike. Without that part, their ranks spare the sort a look at the text.
-        let first = entries.first().map(|&(key, _)| key).unwrap_or_default();
-        let shared = entries.iter().map(|(key, _)| key.common_prefix(first)).min().unwrap_or(0);
+        let shared = Key::common_prefix(entries.iter().map(|&(key, _)| key));
         if shared > 0 {
-            entries.iter_mut().for_each(|(key, _)| *key = Key::text(&key.text[shared..]));
+            entries.iter_mut().for_each(|(key, _)| *key = key.without(shared));
         }
         entries.sort_unstable();
         entries.dedup_by_key(|&mut (key, _)| key);

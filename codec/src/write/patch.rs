@@ -161,11 +161,21 @@ impl Patch {
 
     /// Leaves a map's live entries, by key.
     pub(super) fn sort(&mut self, bytes: Bytes<'_>) {
+        /// The most entries for which a look at tied keys costs less than ranking all twice.
+        const FEW: usize = 64;
         let ty = Key::type_in(self.field);
-        let by_key = |a: &Item, b: &Item| match a.rank.cmp(&b.rank) {
-            Ordering::Equal if ty == Type::String => {
-                bytes.key(ty, a.payload).cmp(&bytes.key(ty, b.payload))
+        let key = |item: &Item| bytes.key(ty, item.payload);
+        let has_many_names = ty == Type::String && self.items.len() - self.sorted > FEW;
+        let shared =
+            if has_many_names { Key::common_prefix(self.items.iter().map(key)) } else { 0 };
+        let rank_without = |items: &mut [Item], prefix| {
+            if shared > 0 {
+                items.iter_mut().for_each(|item| item.rank = key(item).without(prefix).rank);
             }
+        };
+        rank_without(&mut self.items, shared);
+        let by_key = |a: &Item, b: &Item| match a.rank.cmp(&b.rank) {
+            Ordering::Equal if ty == Type::String => key(a).cmp(&key(b)),
             order => order,
         };
         self.items
@@ -175,6 +185,7 @@ impl Patch {
             item.serial = 0;
             !item.is_removed
         });
+        rank_without(&mut self.items, 0);
         self.sorted = self.items.len();
     }
 }

@@ -163,6 +163,7 @@ unsafe fn expect_eight<M: Message, const FIRST: usize, const CHECK: bool, S: Sin
     depth: usize,
 ) -> Option<u32> {
     // Wide messages are sparse. Tags of two bytes order by the second, so one test passes the block.
+    // A message of up to 16 fields has too few such tags to repay it.
     if const { FIRST + 8 < M::Slots::LEN && M::Slots::LEN > 16 }
         && next & 0x80 != 0
         && next >> 8 > const { nth::<M>(FIRST + 7).scan_tag >> 7 }

@@ -280,6 +280,7 @@ impl<M: Message, const N: usize> Tables<M> for Slots<N> {
             [.., last] if last.number() < 32 => ByNumber::<M, 32>::INDICES,
             [.., last] if last.number() < 128 => ByNumber::<M, 128>::INDICES,
             [.., last] if last.number() < 512 => ByNumber::<M, 512>::INDICES,
+            // Every tag of two bytes: a scan takes one that is not here for an unknown field.
             _ => ByNumber::<M, 2048>::INDICES,
         },
         is_utf8: if has_string(M::FIELDS) { Some(simd::is_utf8) } else { None },

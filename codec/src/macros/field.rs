@@ -3,31 +3,37 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __descriptor {
-    ([$number:literal $name:ident] [map $key:ty] $class:ident, $kind:ty, $value:ty) => {
-        $crate::reflect::FieldDescriptor::map::<$key, $kind>($number, stringify!($name))
+    (@ [$number:literal $name:ident [$($former:ident)*] [$($last:literal)?]] $label:ident $($kind:ty),+) => {
+        $crate::reflect::FieldDescriptor::$label::<$($kind),+>($number, stringify!($name))
+            .formerly(&[$(stringify!($former)),*])
+            $(.retired_after($last))?
     };
-    ([$number:literal $name:ident] $label:ident $class:ident, $kind:ty, $value:ty) => {
-        $crate::reflect::FieldDescriptor::$label::<$kind>($number, stringify!($name))
+    ($field:tt [map $key:ty] $class:ident, $kind:ty, $value:ty) => {
+        $crate::__descriptor!(@ $field map $key, $kind)
+    };
+    ($field:tt $label:ident $class:ident, $kind:ty, $value:ty) => {
+        $crate::__descriptor!(@ $field $label $kind)
     };
 }
 
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __accessor {
-    (@ [[$($meta:tt)*] $number:literal $name:ident [$($former:ident)?]] $read:ident $kinds:tt -> $output:ty) => {
+    (@ [[$($meta:tt)*] $number:literal $name:ident [$($former:ident)*] [$($last:literal)?]] $read:ident $kinds:tt -> $output:ty) => {
         $($meta)*
         #[doc = concat!("\n\nField ", $number, ".")]
+        $(#[doc = concat!("Retired: the last release that had it is ", $last, ".")])?
         #[inline]
         pub fn $name(&self) -> $output {
             $crate::__call!(self.0, $read $number $kinds)
         }
         $(
-            #[doc = concat!("The earlier name of [`Self::", stringify!($name), "`].")]
+            #[doc = concat!("An earlier name of [`Self::", stringify!($name), "`].")]
             #[inline]
             pub fn $former(&self) -> $output {
                 self.$name()
             }
-        )?
+        )*
     };
     ($field:tt implicit message, $kind:ty, $value:ty) => {
         $crate::__accessor! { $field optional message, $kind, $value }
@@ -57,7 +63,7 @@ macro_rules! __call {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __setters {
-    (@ [$number:literal $name:ident [$($former:ident)?]] $set:ident $kinds:tt $input:ty $(, $open:ident -> $editor:ty)?) => {
+    (@ [$number:literal $name:ident [$($former:ident)*]] $set:ident $kinds:tt $input:ty $(, $open:ident -> $editor:ty)?) => {
         $crate::__private::paste! {
             #[doc = concat!("Replaces field ", $number, ".")]
             #[inline]
@@ -81,12 +87,12 @@ macro_rules! __setters {
             )?
         }
         $(
-            #[doc = concat!("The earlier name of [`Self::", stringify!($name), "`].")]
+            #[doc = concat!("An earlier name of [`Self::", stringify!($name), "`].")]
             #[inline]
             pub fn $former(&mut self, value: $input) -> &mut Self {
                 self.$name(value)
             }
-        )?
+        )*
     };
     (@singular $field:tt scalar, $kind:ty, $value:ty) => {
         $crate::__setters! { @ $field set [$kind] $value }

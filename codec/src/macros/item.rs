@@ -4,7 +4,10 @@
 #[macro_export]
 macro_rules! __item {
     (enum [$($meta:tt)*] [$($vis:tt)*] $name:ident $full_name:literal {
-        $($(#[$value_meta:meta])* $value:ident = $number:literal,)*
+        $(
+            $(#[$value_meta:meta])*
+            $value:ident $(| $former:ident)* = $number:literal $([retired = $last:literal])?,
+        )*
     } {}) => {
         $($meta)*
         #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -15,7 +18,12 @@ macro_rules! __item {
             $(
                 $(#[$value_meta])*
                 #[doc = concat!("\n\nValue ", $number, ".")]
+                $(#[doc = concat!("Retired: the last release that had it is ", $last, ".")])?
                 pub const $value: Self = Self($number);
+                $(
+                    #[doc = concat!("An earlier name of [`Self::", stringify!($value), "`].")]
+                    pub const $former: Self = Self::$value;
+                )*
             )*
 
             /// The name of this number, if the schema gives it one.
@@ -26,8 +34,12 @@ macro_rules! __item {
         }
 
         impl $crate::Enumeration for $name {
-            const DESCRIPTOR: &'static $crate::reflect::EnumDescriptor =
-                &$crate::reflect::EnumDescriptor::new($full_name, &[$((stringify!($value), $number)),*]);
+            const DESCRIPTOR: &'static $crate::reflect::EnumDescriptor = &$crate::reflect::EnumDescriptor::new(
+                $full_name,
+                &[$((stringify!($value), $number)),*],
+                &[$($((stringify!($former), $number),)*)*],
+                &[$($(($number, $last),)?)*],
+            );
         }
 
         impl ::core::convert::From<i32> for $name {
@@ -56,21 +68,22 @@ macro_rules! __item {
     (struct $meta:tt $vis:tt $name:ident $full_name:literal {$(
         $(#[$field_meta:meta])*
         $(
-            $number:literal $field:ident $(| $former:ident)? : $($word:ident)+ $(:: $path:ident)*
+            $number:literal $field:ident $(| $former:ident)* : $($word:ident)+ $(:: $path:ident)*
             $(<$key:ident, $($value_word:ident)+ $(:: $value_path:ident)*>)?
+            $([retired = $last:literal])?
         )?
         $(oneof $oneof:ident {$(
             $(#[$member_meta:meta])*
-            $member_number:literal $member:ident $(| $member_former:ident)? :
-            $($member_word:ident)+ $(:: $member_path:ident)*,
+            $member_number:literal $member:ident $(| $member_former:ident)* :
+            $($member_word:ident)+ $(:: $member_path:ident)* $([retired = $member_last:literal])?,
         )+})?,
     )*} $nested:tt) => {
         $crate::__struct! { $meta $vis $name $full_name $({
             [$(#[$field_meta])*]
-            $(field $number $field [$($former)?]
+            $(field $number $field [$($former)*] [$($last)?]
                 [$($word)+ $(:: $path)* $(<$key, $($value_word)+ $(:: $value_path)*>)?])?
             $(oneof $oneof $(
-                [$(#[$member_meta])*] $member_number $member [$($member_former)?]
+                [$(#[$member_meta])*] $member_number $member [$($member_former)*] [$($member_last)?]
                 [optional $($member_word)+ $(:: $member_path)*]
             )+)?
         })* }
@@ -88,9 +101,9 @@ macro_rules! __item {
 macro_rules! __struct {
     ([$($meta:tt)*] [$($vis:tt)*] $name:ident $full_name:literal $({
         $field_meta:tt
-        $(field $number:literal $field:ident [$($former:ident)?] $type:tt)?
+        $(field $number:literal $field:ident $formers:tt $last:tt $type:tt)?
         $(oneof $oneof:ident $(
-            $member_meta:tt $member_number:literal $member:ident [$($member_former:ident)?] $member_type:tt
+            $member_meta:tt $member_number:literal $member:ident $member_formers:tt $member_last:tt $member_type:tt
         )+)?
     })*) => {
         $($meta)*
@@ -115,9 +128,9 @@ macro_rules! __struct {
             }
 
             $(
-                $($crate::__field_type! { __accessor [$field_meta $number $field [$($former)?]] $type })?
+                $($crate::__field_type! { __accessor [$field_meta $number $field $formers $last] $type })?
                 $($($crate::__field_type! {
-                    __accessor [$member_meta $member_number $member [$($member_former)?]] $member_type
+                    __accessor [$member_meta $member_number $member $member_formers $member_last] $member_type
                 })+)?
             )*
 
@@ -143,10 +156,9 @@ macro_rules! __struct {
         impl $crate::Message for $name<'static> {
             const NAME: &'static str = $full_name;
             const FIELDS: &'static [$crate::reflect::FieldDescriptor] = &[$(
-                $($crate::__field_type!(__descriptor [$number $field] $type)
-                    $(.formerly(stringify!($former)))?,)?
-                $($($crate::__field_type!(__descriptor [$member_number $member] $member_type)
-                    $(.formerly(stringify!($member_former)))?.in_oneof(stringify!($oneof)),)+)?
+                $($crate::__field_type!(__descriptor [$number $field $formers $last] $type),)?
+                $($($crate::__field_type!(__descriptor [$member_number $member $member_formers $member_last] $member_type)
+                    .in_oneof(stringify!($oneof)),)+)?
             )*];
             type Slots = $crate::__private::Slots<{ <[u32]>::len(&[$($($number,)? $($($member_number,)+)?)*]) }>;
             type View<'a> = $name<'a>;
@@ -197,8 +209,8 @@ macro_rules! __struct {
         impl ::core::cmp::Eq for $name<'_> {}
 
         $crate::__if_alloc! { $crate::__editor! { [$($vis)*] $name $(
-            $([$number $field [$($former)?]] $type)?
-            $($([$member_number $member [$($member_former)?]] $member_type)+)?
+            $([$number $field $formers] $type)?
+            $($([$member_number $member $member_formers] $member_type)+)?
         )* } }
     };
 }

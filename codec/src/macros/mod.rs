@@ -21,7 +21,7 @@ mod types;
 ///         2 slot | bay: optional uint32,
 ///         3 chips: repeated board::Chip,
 ///         4 clocks: map<string, double>,
-///         5 lanes: unpacked sint32,
+///         5 lanes: unpacked sint32 [retired = "1.4"],
 ///         oneof link {
 ///             6 address: fixed64,
 ///             7 peer: Board,
@@ -35,7 +35,8 @@ mod types;
 ///         /// What an accelerator is for.
 ///         pub enum ChipType = "acme.Board.ChipType" {
 ///             TRAINING = 0,
-///             SERVING = 1,
+///             SERVING | INFERENCE = 1,
+///             DEBUGGING = 2 [retired = "1.2"],
 ///         }
 ///     }
 /// }
@@ -57,9 +58,12 @@ mod types;
 /// | `map<K, V>` | a [`Map`](crate::Map) |
 /// | `oneof name { .. }` | an `Option` of an enum to match on |
 ///
-/// `name | earlier` declares a field that was renamed: both are accessors, both are accepted by
-/// reflection, and output uses the first. Nested types and the enums of oneofs go into a module
-/// named after the message, which sees the names of the module around it.
+/// `name | earlier | earliest` declares a field or an enum value that was renamed: each name can be
+/// used in Rust and in reflection, and output uses the first. `[retired = ".."]` marks one that the
+/// schema no longer has, with the last release that had it. It is read and written like any other.
+///
+/// Nested types and the enums of oneofs go into a module named after the message, which sees the
+/// names of the module around it.
 #[macro_export]
 macro_rules! message {
     ($(

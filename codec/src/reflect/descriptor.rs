@@ -44,7 +44,7 @@ impl MessageDescriptor {
 
     /// The field with this name, now or earlier. Linear in the number of fields.
     pub fn field(&self, name: &str) -> Option<&'static FieldDescriptor> {
-        self.fields.iter().find(|field| field.name == name || field.former_name == Some(name))
+        self.fields.iter().find(|field| field.names().any(|own| own == name))
     }
 
     /// The field with this number.
@@ -111,7 +111,8 @@ impl Link {
 pub struct FieldDescriptor {
     pub(crate) field: Field,
     name: &'static str,
-    former_name: Option<&'static str>,
+    former_names: &'static [&'static str],
+    last_release: Option<&'static str>,
     oneof: Option<&'static str>,
     link: Link,
 }
@@ -144,8 +145,12 @@ impl FieldDescriptor {
         Self::new::<Entry<K, V>>(number, name, Label::Map)
     }
 
-    pub const fn formerly(self, name: &'static str) -> Self {
-        Self { former_name: Some(unraw(name)), ..self }
+    pub const fn formerly(self, former_names: &'static [&'static str]) -> Self {
+        Self { former_names, ..self }
+    }
+
+    pub const fn retired_after(self, release: &'static str) -> Self {
+        Self { last_release: Some(release), ..self }
     }
 
     pub const fn in_oneof(self, name: &'static str) -> Self {
@@ -163,7 +168,8 @@ impl FieldDescriptor {
         Self {
             field: Field::new(number, K::TYPE, label, child),
             name: unraw(name),
-            former_name: None,
+            former_names: &[],
+            last_release: None,
             oneof: None,
             link: K::LINK,
         }
@@ -182,9 +188,22 @@ impl FieldDescriptor {
         self.name
     }
 
-    /// The name before a renaming that kept the number.
+    /// The current name, and then the earlier ones, the latest first.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + Clone + use<> {
+        core::iter::once(self.name).chain(self.former_names.iter().map(|name| unraw(name)))
+    }
+
+    /// The name before the last renaming that kept the number.
     pub const fn former_name(&self) -> Option<&'static str> {
-        self.former_name
+        match self.former_names {
+            [latest, ..] => Some(unraw(latest)),
+            [] => None,
+        }
+    }
+
+    /// If the field is retired, the last release of the schema that had it.
+    pub const fn last_release(&self) -> Option<&'static str> {
+        self.last_release
     }
 
     /// The field number.
@@ -307,12 +326,19 @@ impl fmt::Debug for FieldDescriptor {
 pub struct EnumDescriptor {
     name: &'static str,
     values: &'static [(&'static str, i32)],
+    former_names: &'static [(&'static str, i32)],
+    last_releases: &'static [(i32, &'static str)],
 }
 
 impl EnumDescriptor {
     #[doc(hidden)]
-    pub const fn new(name: &'static str, values: &'static [(&'static str, i32)]) -> Self {
-        Self { name, values }
+    pub const fn new(
+        name: &'static str,
+        values: &'static [(&'static str, i32)],
+        former_names: &'static [(&'static str, i32)],
+        last_releases: &'static [(i32, &'static str)],
+    ) -> Self {
+        Self { name, values, former_names, last_releases }
     }
 
     /// The full protobuf name.
@@ -330,8 +356,19 @@ impl EnumDescriptor {
         self.values.iter().find(|value| value.1 == number).map(|value| value.0)
     }
 
-    /// The number with this name.
+    /// The names that values had before a renaming, and their numbers.
+    pub const fn former_names(&self) -> &'static [(&'static str, i32)] {
+        self.former_names
+    }
+
+    /// The number with this name, now or earlier.
     pub fn number_of(&self, name: &str) -> Option<i32> {
-        self.values.iter().find(|value| value.0 == name).map(|value| value.1)
+        let mut names = self.values.iter().chain(self.former_names);
+        names.find(|value| value.0 == name).map(|value| value.1)
+    }
+
+    /// If this number is retired, the last release of the schema that had it.
+    pub fn last_release(&self, number: i32) -> Option<&'static str> {
+        self.last_releases.iter().find(|value| value.0 == number).map(|value| value.1)
     }
 }

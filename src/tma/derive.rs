@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::tma_descriptor_proto::TmaSwizzle;
+use super::tma_descriptor_proto::{TmaL2Promotion, TmaSwizzle};
 use super::{TmaDescriptorProto, TmaError};
 use crate::Owned;
 use crate::data::{ShapeError, ShapeProto};
@@ -11,7 +11,8 @@ impl TmaDescriptorProto<'_> {
     /// Derives the descriptor that copies tiles of a dense array, and validates it.
     ///
     /// `tile` and `tile_strides` are in the order of the shape's dimensions. An array without a
-    /// layout is taken to be row-major.
+    /// layout is taken to be row-major. As in XLA, the innermost box dimension is cut down to the
+    /// span of the swizzle, so a wider tile takes several copies, and L2 promotion is 128 bytes.
     ///
     /// ```
     /// use xlawire::data::{PrimitiveType, ShapeProto};
@@ -58,14 +59,20 @@ impl TmaDescriptorProto<'_> {
                 *stride = stride.saturating_mul(extents[*axis]);
                 Some(*stride)
             });
+        let mut box_dims =
+            Vec::from_iter(order.iter().map(|&axis| tile[axis].saturating_mul(tile_strides[axis])));
+        if let (Some(innermost), Some(span)) = (box_dims.first_mut(), swizzle.span()) {
+            *innermost = (*innermost).min((span / element_size) as i32);
+        }
         let descriptor = TmaDescriptorProto::build(|descriptor| {
             descriptor
                 .element_size(element_size)
                 .global_dims(order.iter().map(|axis| extents[*axis]))
                 .global_strides(strides)
-                .box_dims(order.iter().map(|axis| tile[*axis].saturating_mul(tile_strides[*axis])))
+                .box_dims(box_dims)
                 .element_strides(order.iter().map(|axis| tile_strides[*axis]))
-                .swizzle(swizzle);
+                .swizzle(swizzle)
+                .l2_promotion(TmaL2Promotion::L2_PROMOTION_BYTES128);
         })?
         .into_owned();
         descriptor.view().validate()?;

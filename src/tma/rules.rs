@@ -75,7 +75,7 @@ pub enum TmaError {
 }
 
 impl TmaError {
-    /// The status that XLA gives for this fault.
+    /// The status that XLA gives for this error.
     pub const fn status(&self) -> Status {
         match self {
             Self::Length { .. }
@@ -106,7 +106,7 @@ impl TmaMetadataProto<'_> {
     ///
     /// # Errors
     ///
-    /// The fault of the first argument that has one.
+    /// The error of the first argument that has one.
     pub fn validate(&self) -> Result<(), ArgumentError> {
         self.arg_index_to_tma_info().iter().try_for_each(|(argument, descriptor)| {
             descriptor.validate().map_err(|error| ArgumentError { argument, error })
@@ -119,7 +119,7 @@ impl TmaDescriptorProto<'_> {
     ///
     /// # Errors
     ///
-    /// The fault that XLA would report, which is the first in its order.
+    /// The error that XLA would report, which is the first in its order.
     pub fn validate(&self) -> Result<(), TmaError> {
         known("interleave", self.interleave())?;
         known("swizzle", self.swizzle())?;

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use xlawire::data::{PrimitiveType, ShapeError, ShapeProto};
 use xlawire::tma::Status::{FailedPrecondition, InvalidArgument};
 use xlawire::tma::TmaError::*;
@@ -22,22 +24,23 @@ fn worked_example() {
         "element_type: F32 dimensions: [128, 256] layout {{ minor_to_major: [1, 0] }}"
     );
     let derive = |swizzle| TmaDescriptorProto::for_tile(&shape, &[16, 32], &[1, 1], swizzle);
-    let expected = hex("08041204800280011a028008220220102a0201013803");
+    let expected = hex("08041204800280011a028008220220102a02010138034002");
     assert_eq!(derive(TmaSwizzle::SWIZZLE_BYTES128).unwrap().to_bytes(), expected);
-    assert_eq!(
-        derive(TmaSwizzle::SWIZZLE_BYTES64),
-        Err(RowExceedsSwizzle { bytes: 128, span: 64 })
-    );
+    assert!(derive(TmaSwizzle::SWIZZLE_BYTES64).unwrap().view().box_dims().iter().eq([16, 16]));
 }
 
 #[test]
-fn deriving_gives_xlas_own_descriptor() {
+fn deriving_gives_xlas_own_descriptors() {
+    // A matmul in tiles of 128 × 32 and 32 × 128, so the last two are wider than their swizzle.
     let kernel = load!(TmaMetadataProto, "gpu_tma_triton_matmul");
-    let theirs = kernel.arg_index_to_tma_info().get(0).unwrap();
-    let shape = text!(ShapeProto, "element_type: BF16 dimensions: [512, 1024]");
-    let ours = TmaDescriptorProto::for_tile(&shape, &[128, 32], &[1, 1], theirs.swizzle()).unwrap();
-    let unpromoted = theirs.edit(|descriptor| _ = descriptor.clear_l2_promotion());
-    assert_eq!(ours, unpromoted.unwrap().into_owned());
+    for (argument, extents, tile) in
+        [(0, [512, 1024], [128, 32]), (1, [1024, 2048], [32, 128]), (2, [512, 2048], [128, 128])]
+    {
+        let theirs = kernel.arg_index_to_tma_info().get(argument).unwrap();
+        let shape = text!(ShapeProto, "element_type: BF16 dimensions: {extents:?}");
+        let ours = TmaDescriptorProto::for_tile(&shape, &tile, &[1, 1], theirs.swizzle()).unwrap();
+        assert_eq!(ours.view(), theirs);
+    }
 }
 
 #[test]
@@ -54,11 +57,11 @@ fn deriving_follows_the_layout_and_the_tile_strides() {
     let expected = text!(
         TmaDescriptorProto,
         "element_size: 1 global_dims: [32, 7, 5] global_strides: [32, 224]
-         box_dims: [16, 3, 4] element_strides: [1, 1, 2]"
+         box_dims: [16, 3, 4] element_strides: [1, 1, 2] l2_promotion: L2_PROMOTION_BYTES128"
     );
     assert_eq!(derive(shape, &[16, 2, 3], &[1, 2, 1]).unwrap().view(), expected);
     assert_eq!(derive(shape, &[16], &[1; 3]), Err(Length { field: "tile", found: 1, expected: 3 }));
-    assert!(matches!(derive(shape, &[16, i32::MAX, 1], &[1, 8, 1]), Err(OutOfRange { .. })));
+    assert_matches!(derive(shape, &[16, i32::MAX, 1], &[1, 8, 1]), Err(OutOfRange { .. }));
     assert_eq!(derive("element_type: F32", &[], &[]), Err(Rank(0)));
     let not_an_array = ShapeError::NotAnArray(PrimitiveType::TOKEN);
     assert_eq!(derive("element_type: TOKEN", &[], &[]), Err(Shape(not_an_array)));

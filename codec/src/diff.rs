@@ -19,13 +19,14 @@ use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::cmp::Ordering;
+use core::convert::Infallible;
 use core::fmt::{self, Write};
 
 use arrayvec::ArrayString;
 
 use crate::UnknownField;
-use crate::path::{Segment, Trail};
 use crate::reflect::{Dynamic, DynamicList, DynamicMap, Fields, Label, Resolver, Value, any};
+use crate::trail::{Segment, Trail};
 
 /// The most characters of a value that are displayed.
 const WIDTH: usize = 120;
@@ -33,7 +34,7 @@ const WIDTH: usize = 120;
 /// One place at which two messages differ. It displays as one line, with long values cut short.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Difference<'a> {
-    /// The place, as [`Path`](crate::path::Path) spells it. An unknown field has its number.
+    /// The place, as [`Path`](crate::path::Path) displays it. An unknown field has its number.
     pub path: String,
     /// What the first message has there.
     pub left: Side<'a>,
@@ -58,98 +59,146 @@ pub enum Side<'a> {
 /// type `resolver` knows. Repeated fields are compared index by index, maps key by key, unknown
 /// fields number by number, and floats by their bits. Messages of two types differ as a whole.
 pub fn diff<'a>(left: Dynamic<'a>, right: Dynamic<'a>, resolver: Resolver) -> Vec<Difference<'a>> {
-    let mut differ = Differ { resolver, found: Vec::new() };
-    differ.values(Some(left.into()), Some(right.into()), &Trail::ROOT);
-    differ.found
+    let mut found = Vec::new();
+    let Ok(()) = try_for_each(left, right, resolver, |difference| {
+        found.push(difference);
+        Ok::<(), Infallible>(())
+    });
+    found
 }
 
-struct Differ<'a> {
+/// Calls `report` with each difference that [`diff`] finds, and keeps none of them.
+///
+/// # Errors
+///
+/// The first that `report` returns, which ends the comparison.
+pub fn try_for_each<'a, E>(
+    left: Dynamic<'a>,
+    right: Dynamic<'a>,
     resolver: Resolver,
-    found: Vec<Difference<'a>>,
+    mut report: impl FnMut(Difference<'a>) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut differ = Differ { resolver, report: &mut report };
+    differ.values(Some(left.into()), Some(right.into()), &Trail::ROOT)
 }
 
-impl<'a> Differ<'a> {
-    fn values(&mut self, left: Option<Value<'a>>, right: Option<Value<'a>>, trail: &Trail<'_>) {
+struct Differ<'r, 'a, E> {
+    resolver: Resolver,
+    report: &'r mut dyn FnMut(Difference<'a>) -> Result<(), E>,
+}
+
+impl<'a, E> Differ<'_, 'a, E> {
+    fn values(
+        &mut self,
+        left: Option<Value<'a>>,
+        right: Option<Value<'a>>,
+        trail: &Trail<'_>,
+    ) -> Result<(), E> {
         match (left, right) {
             (Some(Value::Message(a)), Some(Value::Message(b)))
                 if a.descriptor() == b.descriptor() =>
             {
-                self.messages(a, b, trail);
+                self.messages(a, b, trail)
             }
             (Some(Value::List(a)), Some(Value::List(b))) => self.lists(a, b, trail),
             (Some(Value::Map(a)), Some(Value::Map(b))) => self.maps(a, b, trail),
-            _ if left == right => {}
+            _ if left == right => Ok(()),
             _ => {
                 self.report([left, right].map(|side| side.map_or(Side::Absent, Side::Value)), trail)
             }
         }
     }
 
-    fn report(&mut self, [left, right]: [Side<'a>; 2], trail: &Trail<'_>) {
-        self.found.push(Difference { path: trail.to_string(), left, right });
+    fn report(&mut self, [left, right]: [Side<'a>; 2], trail: &Trail<'_>) -> Result<(), E> {
+        (self.report)(Difference { path: trail.to_string(), left, right })
     }
 
-    fn messages(&mut self, left: Dynamic<'a>, right: Dynamic<'a>, trail: &Trail<'_>) {
+    fn messages(
+        &mut self,
+        left: Dynamic<'a>,
+        right: Dynamic<'a>,
+        trail: &Trail<'_>,
+    ) -> Result<(), E> {
         if left.as_bytes().is_some_and(|bytes| right.as_bytes() == Some(bytes)) {
-            return;
+            return Ok(());
         }
         match [left, right].map(|side| any::unpack(side, self.resolver, trail.depth)) {
             [Some((left_url, a)), Some((right_url, b))] if left_url == right_url => {
-                self.messages(a, b, &trail.then(Segment::Payload(a.descriptor())));
+                self.messages(a, b, &trail.then(Segment::Payload(a.descriptor())))?;
             }
             _ => left.with_fields(|a| {
                 right.with_fields(|b| {
-                    for field in left.descriptor().fields() {
+                    left.descriptor().fields().iter().try_for_each(|field| {
                         let value = |side: Fields<'_, 'a>| match field.label() {
                             Label::Optional => side.get(field),
                             _ => side.get_or_default(field),
                         };
-                        self.values(value(a), value(b), &trail.then(Segment::Field(field.name())));
-                    }
-                });
-            }),
+                        self.values(value(a), value(b), &trail.then(Segment::Field(field.name())))
+                    })
+                })
+            })?,
         }
-        self.unknown(left, right, trail);
+        self.unknown(left, right, trail)
     }
 
     #[inline(never)]
-    fn lists(&mut self, left: DynamicList<'a>, right: DynamicList<'a>, trail: &Trail<'_>) {
+    fn lists(
+        &mut self,
+        left: DynamicList<'a>,
+        right: DynamicList<'a>,
+        trail: &Trail<'_>,
+    ) -> Result<(), E> {
         let (mut left, mut right) = (left.iter(), right.iter());
         for index in 0.. {
             match (left.next(), right.next()) {
                 (None, None) => break,
-                (a, b) => self.values(a, b, &trail.then(Segment::Index(index))),
+                (a, b) => self.values(a, b, &trail.then(Segment::Index(index)))?,
             }
         }
+        Ok(())
     }
 
     #[inline(never)]
-    fn maps(&mut self, left: DynamicMap<'a>, right: DynamicMap<'a>, trail: &Trail<'_>) {
+    fn maps(
+        &mut self,
+        left: DynamicMap<'a>,
+        right: DynamicMap<'a>,
+        trail: &Trail<'_>,
+    ) -> Result<(), E> {
         // On the heap, since a walk over a map is large and maps can nest.
         let [mut left, mut right] = [left, right].map(|map| pairs(map).into_iter().peekable());
         loop {
             let key = match (left.peek(), right.peek()) {
                 (Some(a), Some(b)) if key_order(a.0, b.0).is_gt() => b.0,
                 (Some(first), _) | (_, Some(first)) => first.0,
-                (None, None) => break,
+                (None, None) => return Ok(()),
             };
             let [a, b] = [&mut left, &mut right].map(|side| side.next_if(|pair| pair.0 == key));
-            self.values(a.map(|pair| pair.1), b.map(|pair| pair.1), &trail.then(Segment::Key(key)));
+            self.values(
+                a.map(|pair| pair.1),
+                b.map(|pair| pair.1),
+                &trail.then(Segment::Key(key)),
+            )?;
         }
     }
 
     #[inline(never)]
-    fn unknown(&mut self, left: Dynamic<'a>, right: Dynamic<'a>, trail: &Trail<'_>) {
+    fn unknown(
+        &mut self,
+        left: Dynamic<'a>,
+        right: Dynamic<'a>,
+        trail: &Trail<'_>,
+    ) -> Result<(), E> {
         let mut by_number = BTreeMap::<u32, [Vec<UnknownField<'a>>; 2]>::new();
         for (side, message) in [left, right].into_iter().enumerate() {
             for field in message.unknown_fields() {
                 by_number.entry(field.number()).or_default()[side].push(field);
             }
         }
-        for (number, sides) in by_number.into_iter().filter(|(_, [a, b])| a != b) {
+        by_number.into_iter().filter(|(_, [a, b])| a != b).try_for_each(|(number, sides)| {
             let side = |own: Vec<_>| if own.is_empty() { Side::Absent } else { Side::Unknown(own) };
-            self.report(sides.map(side), &trail.then(Segment::Number(number)));
-        }
+            self.report(sides.map(side), &trail.then(Segment::Number(number)))
+        })
     }
 }
 

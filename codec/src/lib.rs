@@ -49,6 +49,8 @@ mod schema;
 mod simd;
 pub mod text;
 #[cfg(feature = "alloc")]
+mod trail;
+#[cfg(feature = "alloc")]
 pub mod unknown;
 mod varint;
 mod wire;

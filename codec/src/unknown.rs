@@ -1,4 +1,4 @@
-//! Finds and removes the unknown fields of a message, at any depth.
+//! Finds, counts and removes the unknown fields of a message, at any depth.
 //!
 //! ```
 //! use xlawire_codec::reflect::no_types;
@@ -7,31 +7,37 @@
 //!
 //! let tree = Tree::parse(b"\x12\x00\x12\x02\x38\x01")?.reflect();
 //! assert_eq!(unknown::paths(tree, no_types), ["children[1].7"]);
+//! assert_eq!(unknown::survey(tree, no_types, 0).unknown, 1);
 //! assert_eq!(unknown::remove(tree, no_types)?, b"\x12\x00\x12\x00");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+use alloc::boxed::Box;
 use alloc::collections::BTreeSet;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::path::{Segment, Trail};
-use crate::reflect::{Dynamic, DynamicEditor, Resolver, Type, Value, any};
-use crate::{WriteError, Writer};
+use crate::reflect::{
+    Dynamic, DynamicEditor, DynamicList, DynamicMap, FieldDescriptor, Resolver, Type, Value, any,
+};
+use crate::trail::{Segment, Trail};
+use crate::{MAX_DEPTH, WriteError, Writer};
 
 /// A message has unknown fields, which text and JSON cannot carry back to bytes.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct UnknownError {
     paths: Vec<String>,
+    count: usize,
 }
 
 impl UnknownError {
     pub(crate) fn of(message: Dynamic<'_>, resolver: Resolver) -> Self {
-        Self { paths: paths(message, resolver) }
+        let Survey { paths, unknown, .. } = survey(message, resolver, 1000);
+        Self { paths, count: unknown }
     }
 
-    /// Where they are, as [`paths`] gives it.
+    /// Where the first thousand are, as [`paths`] gives it.
     pub fn paths(&self) -> &[String] {
         &self.paths
     }
@@ -39,42 +45,117 @@ impl UnknownError {
 
 impl fmt::Display for UnknownError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const NAMED: usize = 8;
-        let (named, rest) = self.paths.split_at(self.paths.len().min(NAMED));
+        let named = &self.paths[..self.paths.len().min(8)];
         write!(f, "unknown fields would be lost: {}", named.join(", "))?;
-        if rest.is_empty() { Ok(()) } else { write!(f, " and {} more", rest.len()) }
+        match self.count - named.len() {
+            0 => Ok(()),
+            rest => write!(f, " and {rest} more"),
+        }
     }
+}
+
+/// How much of a message its type explains.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Survey {
+    /// How many known fields hold something other than messages.
+    pub known: usize,
+    /// How many unknown fields there are. A number that repeats in one message counts once.
+    pub unknown: usize,
+    /// The bytes that they take.
+    pub unknown_bytes: usize,
+    /// The paths of the first of them, each ending in its number.
+    pub paths: Vec<String>,
+    /// The first that is unknown only for its wire type: its path, and the field with its number.
+    pub mistyped: Option<(String, &'static FieldDescriptor)>,
+    /// The path of the first `Any` that names a known type and holds no valid message of it.
+    pub invalid_any: Option<String>,
+}
+
+/// Counts the known and the unknown fields, and keeps the paths of up to `max_paths` unknown ones.
+///
+/// It looks inside each `Any` whose type `resolver` knows.
+pub fn survey(message: Dynamic<'_>, resolver: Resolver, max_paths: usize) -> Survey {
+    let mut search = Search { resolver, max_paths, found: Survey::default() };
+    search.message(message, &Trail::ROOT);
+    search.found
 }
 
 /// The path of each unknown field, ending in its number. A number that repeats is given once.
 ///
 /// It looks inside each `Any` whose type `resolver` knows.
 pub fn paths(message: Dynamic<'_>, resolver: Resolver) -> Vec<String> {
-    let mut paths = Vec::new();
-    search(Value::Message(message), &Trail::ROOT, resolver, &mut paths);
-    paths
+    survey(message, resolver, usize::MAX).paths
 }
 
-fn search(value: Value<'_>, trail: &Trail<'_>, resolver: Resolver, paths: &mut Vec<String>) {
-    let mut visit = |segment, value| search(value, &trail.then(segment), resolver, paths);
-    match value {
-        Value::List(list) if list.field().ty() == Type::Message => {
-            list.iter().enumerate().for_each(|(index, value)| visit(Segment::Index(index), value));
+struct Search {
+    resolver: Resolver,
+    max_paths: usize,
+    found: Survey,
+}
+
+// Iterators are large, so each has a function of its own and stays out of the others' frames.
+impl Search {
+    fn value(&mut self, value: Value<'_>, trail: &Trail<'_>) {
+        match value {
+            Value::Message(message) => self.message(message, trail),
+            Value::List(list) if list.field().ty() == Type::Message => self.list(list, trail),
+            Value::Map(map) => self.map(map, trail),
+            _ => self.found.known += 1,
         }
-        Value::Map(map) => map.iter().for_each(|(key, value)| visit(Segment::Key(key), value)),
-        Value::Message(message) => {
-            if let Some((_, inner)) = any::unpack(message, resolver, trail.depth) {
-                visit(Segment::Payload(inner.descriptor()), Value::Message(inner));
+    }
+
+    fn message(&mut self, message: Dynamic<'_>, trail: &Trail<'_>) {
+        if let Some((_, inner)) = any::unpack(message, self.resolver, trail.depth) {
+            self.message(inner, &trail.then(Segment::Payload(inner.descriptor())));
+        } else if let Some((url, _)) = any::parts(message)
+            && trail.depth < MAX_DEPTH
+            && any::resolve(url, self.resolver).is_some()
+        {
+            self.found.invalid_any.get_or_insert_with(|| trail.to_string());
+        }
+        let has_unknown = message.with_fields(|fields| {
+            for (field, value) in fields.iter() {
+                self.value(value, &trail.then(Segment::Field(field.name())));
             }
-            message.with_fields(|fields| {
-                fields.iter().for_each(|(field, value)| visit(Segment::Field(field.name()), value));
-            });
-            let numbers: BTreeSet<u32> = message.unknown_fields().map(|own| own.number()).collect();
-            paths.extend(
-                numbers.into_iter().map(|own| trail.then(Segment::Number(own)).to_string()),
-            );
+            fields.has_unknown()
+        });
+        if has_unknown {
+            self.unknown(message, trail);
         }
-        _ => {}
+    }
+
+    #[inline(never)]
+    fn list(&mut self, list: DynamicList<'_>, trail: &Trail<'_>) {
+        for (index, element) in list.iter().enumerate() {
+            self.value(element, &trail.then(Segment::Index(index)));
+        }
+    }
+
+    #[inline(never)]
+    fn map(&mut self, map: DynamicMap<'_>, trail: &Trail<'_>) {
+        for (key, value) in map.iter() {
+            self.value(value, &trail.then(Segment::Key(key)));
+        }
+    }
+
+    #[inline(never)]
+    fn unknown(&mut self, message: Dynamic<'_>, trail: &Trail<'_>) {
+        let (found, mut numbers) = (&mut self.found, BTreeSet::new());
+        for field in message.unknown_fields() {
+            found.unknown_bytes += field.as_bytes().len();
+            numbers.insert(field.number());
+        }
+        found.unknown += numbers.len();
+        for number in numbers {
+            let path = || trail.then(Segment::Number(number)).to_string();
+            if found.paths.len() < self.max_paths {
+                found.paths.push(path());
+            }
+            if let Some(field) = message.descriptor().field_by_number(number) {
+                found.mistyped.get_or_insert_with(|| (path(), field));
+            }
+        }
     }
 }
 
@@ -84,40 +165,62 @@ fn search(value: Value<'_>, trail: &Trail<'_>, resolver: Resolver, paths: &mut V
 ///
 /// If they would be too large.
 pub fn remove(message: Dynamic<'_>, resolver: Resolver) -> Result<Vec<u8>, WriteError> {
-    rebuild(message, resolver, 0)
+    Copier { resolver, depth: 0 }.rebuild(message)
 }
 
-fn rebuild(message: Dynamic<'_>, resolver: Resolver, depth: usize) -> Result<Vec<u8>, WriteError> {
-    let empty = Dynamic::empty(message.descriptor());
-    Ok(Writer::new().edit_dynamic(empty, |editor| copy(message, editor, resolver, depth))?.to_vec())
-}
-
-fn copy(
-    message: Dynamic<'_>,
-    editor: &mut DynamicEditor<'_>,
+/// Copies the known fields of a message.
+#[derive(Clone, Copy)]
+struct Copier {
     resolver: Resolver,
     depth: usize,
-) -> Result<(), WriteError> {
-    if let Some((url, inner)) = any::unpack(message, resolver, depth)
-        && let Some([url_field, value_field]) = any::fields(message.descriptor())
-    {
-        editor.set(url_field, Value::String(url))?;
-        return editor.set(value_field, Value::Bytes(&rebuild(inner, resolver, depth + 1)?));
+}
+
+type Outcome<T = ()> = Result<T, WriteError>;
+
+// As in `Search`, the functions are small so that deep messages take little stack.
+impl Copier {
+    const fn below(self, levels: usize) -> Self {
+        Self { depth: self.depth + levels, ..self }
     }
-    message.with_fields(|fields| {
-        fields.iter().try_for_each(|(field, value)| match value {
-            Value::Message(child) => copy(child, &mut editor.open(field)?, resolver, depth + 1),
-            Value::List(list) => list.iter().try_for_each(|value| match value {
-                Value::Message(child) => copy(child, &mut editor.add(field)?, resolver, depth + 1),
-                _ => editor.push(field, value),
-            }),
-            Value::Map(map) => map.iter().try_for_each(|(key, value)| match value {
-                Value::Message(child) => {
-                    copy(child, &mut editor.entry(field, key)?, resolver, depth + 2)
-                }
-                _ => editor.insert(field, key, value),
-            }),
-            _ => editor.set(field, value),
+
+    fn rebuild(self, message: Dynamic<'_>) -> Outcome<Vec<u8>> {
+        // Each `Any` on the way down has a writer.
+        let (mut writer, empty) = (Box::<Writer>::default(), Dynamic::empty(message.descriptor()));
+        writer.edit_dynamic(empty, |editor| self.message(message, editor)).map(|own| own.to_vec())
+    }
+
+    fn message(self, message: Dynamic<'_>, editor: &mut DynamicEditor<'_>) -> Outcome {
+        if let Some((url, inner)) = any::unpack(message, self.resolver, self.depth)
+            && let Some([url_field, value_field]) = any::fields(message.descriptor())
+        {
+            editor.set(url_field, Value::String(url))?;
+            return editor.set(value_field, Value::Bytes(&self.below(1).rebuild(inner)?));
+        }
+        message.with_fields(|fields| {
+            fields.iter().try_for_each(|(field, value)| match value {
+                Value::Message(child) => self.below(1).message(child, &mut editor.open(field)?),
+                Value::List(list) => self.list(list, editor),
+                Value::Map(map) => self.map(map, editor),
+                _ => editor.set(field, value),
+            })
         })
-    })
+    }
+
+    #[inline(never)]
+    fn list(self, list: DynamicList<'_>, editor: &mut DynamicEditor<'_>) -> Outcome {
+        list.iter().try_for_each(|value| match value {
+            Value::Message(child) => self.below(1).message(child, &mut editor.add(list.field())?),
+            _ => editor.push(list.field(), value),
+        })
+    }
+
+    #[inline(never)]
+    fn map(self, map: DynamicMap<'_>, editor: &mut DynamicEditor<'_>) -> Outcome {
+        map.iter().try_for_each(|(key, value)| match value {
+            Value::Message(child) => {
+                self.below(2).message(child, &mut editor.entry(map.field(), key)?)
+            }
+            _ => editor.insert(map.field(), key, value),
+        })
+    }
 }

@@ -42,7 +42,7 @@ fn printed_by_cpp(extension: &str) -> Vec<Printed> {
     files.map(load).into()
 }
 
-/// The smaller messages of the corpus, and irregular random ones of every type.
+/// The smaller messages of the corpus, and random ones of every type that are not canonical.
 fn samples() -> Vec<(&'static MessageDescriptor, Vec<u8>)> {
     let files = corpus::messages().into_iter();
     let files = files.filter(|file| file.size.is_some_and(|size| size < 100_000));

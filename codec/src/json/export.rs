@@ -1,10 +1,9 @@
 //! The serializer behind [`Json::export`](super::Json::export).
 //!
-//! `serde_json` does all the spelling. Its own serializer looks for escapes a byte at a time, which
+//! `serde_json` does all the formatting. Its own serializer looks for escapes a byte at a time, which
 //! took longer than all the rest, so this one lets plain strings go straight to the formatter.
 
-use alloc::string::String;
-use alloc::vec::Vec;
+use core::fmt::Display;
 use std::io::{self, Write};
 
 use serde::ser::{Error as _, Impossible, Serialize, SerializeMap, SerializeSeq, Serializer};
@@ -15,25 +14,25 @@ use crate::text::output::is_all_plain;
 
 type Outcome<T = ()> = Result<T, Error>;
 
-/// The JSON text of `value`, in printable ASCII.
-pub(super) fn to_string(
+/// Writes the JSON text of `value`, in printable ASCII, and gives the writer back.
+pub(super) fn write<W: Write>(
     value: &impl Serialize,
     format: impl Formatter,
-    capacity: usize,
-) -> Outcome<String> {
-    let mut export = Export { out: Vec::with_capacity(capacity), format };
+    out: W,
+) -> Outcome<W> {
+    let mut export = Export { out, format };
     value.serialize(&mut export)?;
-    String::from_utf8(export.out).map_err(Error::custom)
+    Ok(export.out)
 }
 
-struct Export<F> {
-    out: Vec<u8>,
+struct Export<F, W> {
+    out: W,
     format: F,
 }
 
-impl<F> Export<F> {
+impl<F, W> Export<F, W> {
     #[inline(always)]
-    fn write(&mut self, write: impl FnOnce(&mut F, &mut Vec<u8>) -> io::Result<()>) -> Outcome {
+    fn write(&mut self, write: impl FnOnce(&mut F, &mut W) -> io::Result<()>) -> Outcome {
         write(&mut self.format, &mut self.out).map_err(Error::io)
     }
 }
@@ -76,11 +75,11 @@ macro_rules! not_in_a_message {
 
 type Never = Impossible<(), Error>;
 
-impl<'e, F: Formatter> Serializer for &'e mut Export<F> {
+impl<'e, F: Formatter, W: Write> Serializer for &'e mut Export<F, W> {
     type Ok = ();
     type Error = Error;
-    type SerializeSeq = Compound<'e, F>;
-    type SerializeMap = Compound<'e, F>;
+    type SerializeSeq = Compound<'e, F, W>;
+    type SerializeMap = Compound<'e, F, W>;
     type SerializeTuple = Never;
     type SerializeTupleStruct = Never;
     type SerializeTupleVariant = Never;
@@ -110,13 +109,18 @@ impl<'e, F: Formatter> Serializer for &'e mut Export<F> {
         self.write(F::end_string)
     }
 
+    /// A message calls this only for base64, which needs no escapes.
+    fn collect_str<T: Display + ?Sized>(self, text: &T) -> Outcome {
+        self.write(|_, out| write!(out, "\"{text}\""))
+    }
+
     #[inline]
-    fn serialize_seq(self, _: Option<usize>) -> Outcome<Compound<'e, F>> {
+    fn serialize_seq(self, _: Option<usize>) -> Outcome<Compound<'e, F, W>> {
         self.write(F::begin_array).map(|()| Compound { export: self, is_first: true })
     }
 
     #[inline]
-    fn serialize_map(self, _: Option<usize>) -> Outcome<Compound<'e, F>> {
+    fn serialize_map(self, _: Option<usize>) -> Outcome<Compound<'e, F, W>> {
         self.write(F::begin_object).map(|()| Compound { export: self, is_first: true })
     }
 
@@ -144,12 +148,12 @@ impl<'e, F: Formatter> Serializer for &'e mut Export<F> {
 }
 
 /// An array or an object that is open.
-struct Compound<'e, F> {
-    export: &'e mut Export<F>,
+struct Compound<'e, F, W> {
+    export: &'e mut Export<F, W>,
     is_first: bool,
 }
 
-impl<F: Formatter> SerializeSeq for Compound<'_, F> {
+impl<F: Formatter, W: Write> SerializeSeq for Compound<'_, F, W> {
     type Ok = ();
     type Error = Error;
 
@@ -167,7 +171,7 @@ impl<F: Formatter> SerializeSeq for Compound<'_, F> {
     }
 }
 
-impl<F: Formatter> SerializeMap for Compound<'_, F> {
+impl<F: Formatter, W: Write> SerializeMap for Compound<'_, F, W> {
     type Ok = ();
     type Error = Error;
 

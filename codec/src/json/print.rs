@@ -1,8 +1,11 @@
 //! Serializes messages.
 
 use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::fmt::NumBuffer;
+use std::io;
 
-use base64::Engine;
+use base64::display::Base64Display;
 use base64::engine::general_purpose::STANDARD;
 use serde::ser::{Error as _, Serialize, SerializeMap, SerializeSeq, Serializer};
 use serde_json::ser::{CompactFormatter, PrettyFormatter};
@@ -78,17 +81,37 @@ impl<'a> Json<'a> {
     pub fn export(self) -> Result<String, Error> {
         // JSON is mostly a few times as long as the wire. Growing to that would copy it twice over.
         let capacity = 3 * self.message.as_bytes().map_or(0, |bytes| bytes.len().min(1 << 26));
-        let text = match self.is_pretty {
-            true => export::to_string(&self, PrettyFormatter::new(), capacity),
-            false => export::to_string(&self, CompactFormatter, capacity),
-        };
-        text.map_err(|error| {
-            let unknown = UnknownError::of(self.message, self.style.resolver);
-            match self.style.drops_unknown || unknown.paths().is_empty() {
-                true => Error::Value(error.to_string()),
-                false => Error::Unknown(unknown),
-            }
+        let text =
+            self.write(Vec::with_capacity(capacity)).map_err(|error| self.explain(&error))?;
+        Ok(String::from_utf8(text).expect("all but ASCII is escaped"))
+    }
+
+    /// As [`Self::export`], to a writer, which should be a buffered one.
+    ///
+    /// # Errors
+    ///
+    /// The writer's, or one that [downcasts](io::Error::downcast) to an [`Error`]. Some of the text
+    /// may have been written by then.
+    pub fn export_to(self, out: impl io::Write) -> io::Result<()> {
+        self.write(out).map(drop).map_err(|error| match error.is_io() {
+            true => error.into(),
+            false => io::Error::other(self.explain(&error)),
         })
+    }
+
+    fn write<W: io::Write>(&self, out: W) -> serde_json::Result<W> {
+        match self.is_pretty {
+            true => export::write(self, PrettyFormatter::new(), out),
+            false => export::write(self, CompactFormatter, out),
+        }
+    }
+
+    fn explain(&self, error: &serde_json::Error) -> Error {
+        let unknown = UnknownError::of(self.message, self.style.resolver);
+        match self.style.drops_unknown || unknown.paths().is_empty() {
+            true => Error::Value(error.to_string()),
+            false => Error::Unknown(unknown),
+        }
     }
 }
 
@@ -212,8 +235,8 @@ impl Serialize for Item<'_> {
             Value::Bool(value) => out.serialize_bool(value),
             Value::I32(value) => out.serialize_i32(value),
             Value::U32(value) => out.serialize_u32(value),
-            Value::I64(value) => out.serialize_str(itoa::Buffer::new().format(value)),
-            Value::U64(value) => out.serialize_str(itoa::Buffer::new().format(value)),
+            Value::I64(value) => out.serialize_str(value.format_into(&mut NumBuffer::new())),
+            Value::U64(value) => out.serialize_str(value.format_into(&mut NumBuffer::new())),
             Value::F32(value) if value.is_finite() && survives_narrowing(value) => {
                 out.serialize_f32(value)
             }
@@ -268,7 +291,7 @@ impl Item<'_> {
 
 #[inline(never)]
 fn base64<S: Serializer>(bytes: &[u8], out: S) -> Result<S::Ok, S::Error> {
-    out.serialize_str(&STANDARD.encode(bytes))
+    out.collect_str(&Base64Display::new(bytes, &STANDARD))
 }
 
 fn double<S: Serializer>(value: f64, out: S) -> Result<S::Ok, S::Error> {

@@ -1,19 +1,21 @@
-//! The well-known types that JSON spells as strings: `Duration`, `Timestamp` and `FieldMask`.
+//! The well-known types that JSON writes as strings: `Duration`, `Timestamp` and `FieldMask`.
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::RangeInclusive;
 
+use time::format_description::well_known::Rfc3339;
+use time::{OffsetDateTime, UtcDateTime};
+
 use super::names::{Names, Spelled, camel_case};
 use crate::reflect::{Fields, Value};
 use crate::write::{Scalar, Sink};
 
-const DAY: i64 = 24 * 60 * 60;
 /// Ten thousand years each way.
 const DURATIONS: RangeInclusive<i64> = -315_576_000_000..=315_576_000_000;
 /// The years 1 to 9999.
-const INSTANTS: RangeInclusive<i64> = days(1, 1, 1) * DAY..=days(10_000, 1, 1) * DAY - 1;
+const INSTANTS: RangeInclusive<i64> = -62_135_596_800..=253_402_300_799;
 const MAX_NANOS: i32 = 999_999_999;
 
 impl Spelled {
@@ -36,17 +38,17 @@ impl Spelled {
                 instant(seconds, nanos)
             }
             (Self::FieldMask, Value::List(paths), None) => {
-                let spell = |path: Value<'_>| {
+                let convert = |path: Value<'_>| {
                     let path = <&str>::try_from(path).ok()?;
                     Some(camel_case(path)).filter(|camel| snake_case(camel) == path)
                 };
-                Some(paths.iter().map(spell).collect::<Option<Vec<_>>>()?.join(","))
+                Some(paths.iter().map(convert).collect::<Option<Vec<_>>>()?.join(","))
             }
             _ => None,
         }
     }
 
-    /// Writes the fields that `text` spells, if it is valid.
+    /// Writes the fields that `text` stands for, if it is valid.
     pub(super) fn parse(self, names: &Names, text: &str, sink: &mut Sink<'_>) -> Option<()> {
         let (seconds, nanos) = match self {
             Self::Duration => parse_duration(text)?,
@@ -93,43 +95,18 @@ fn instant(seconds: i64, nanos: i32) -> Option<String> {
     if !INSTANTS.contains(&seconds) || !(0..=MAX_NANOS).contains(&nanos) {
         return None;
     }
-    let (date, time) = (seconds.div_euclid(DAY), seconds.rem_euclid(DAY));
-    let latest_year = 1971 + date / 365;
-    let year = (1..=latest_year + 1).rfind(|&year| days(year, 1, 1) <= date)?;
-    let month = (1..=12).rfind(|&month| days(year, month, 1) <= date)?;
-    let day = date - days(year, month, 1) + 1;
-    let (hour, minute, second) = (time / 3600, time / 60 % 60, time % 60);
-    Some(format!(
-        "{year:04}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}{}Z",
-        fraction(nanos)
-    ))
+    let whole = UtcDateTime::from_unix_timestamp(seconds).ok()?.format(&Rfc3339).ok()?;
+    Some(format!("{}{}Z", whole.strip_suffix('Z')?, fraction(nanos)))
 }
 
 fn parse_instant(text: &str) -> Option<(i64, i32)> {
-    let (date, time) = text.split_once('T')?;
-    let (time, zone) = time.split_at(time.find(['Z', '+', '-'])?);
-    let (time, nanos) = split_fraction(time)?;
-    let [year, month, day] = numbers(date, '-', [(4, 9999), (2, 12), (2, 31)])?;
-    let [hour, minute, second] = numbers(time, ':', [(2, 23), (2, 59), (2, 59)])?;
-    let offset = match zone.split_at(1) {
-        ("Z", rest) => rest.is_empty().then_some(0)?,
-        (sign, offset) => {
-            let [hours, minutes] = numbers(offset, ':', [(2, 23), (2, 59)])?;
-            (hours * 60 + minutes) * if sign == "-" { -60 } else { 60 }
-        }
-    };
-    let date = days(year, month, day);
-    let seconds = date * DAY + hour * 3600 + minute * 60 + second - offset;
-    let is_real = month > 0 && day > 0 && date < days(year, month + 1, 1);
-    (is_real && INSTANTS.contains(&seconds)).then_some((seconds, nanos))
-}
-
-/// The days from 1970 to a Gregorian date. Month 13 is the next January.
-const fn days(year: i64, month: i64, day: i64) -> i64 {
-    // Years start in March here, which puts the leap day last.
-    let (year, month) = if month < 3 { (year - 1, month + 9) } else { (year, month - 3) };
-    let leap_days = year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400);
-    year * 365 + leap_days + (153 * month + 2) / 5 + day - 719_469
+    let instant = OffsetDateTime::parse(text, &Rfc3339).ok()?;
+    // Protobuf is stricter than RFC 3339: upper case, no leap second, and at most nine decimals.
+    let (_, time) = text.split_once('T')?;
+    let (time, _) = split_fraction(&time[..time.find(['Z', '+', '-'])?])?;
+    let seconds = instant.unix_timestamp();
+    let is_allowed = !time.ends_with("60") && INSTANTS.contains(&seconds);
+    is_allowed.then_some((seconds, instant.nanosecond() as i32))
 }
 
 /// No digits, or three, six or nine.
@@ -143,20 +120,6 @@ fn split_fraction(text: &str) -> Option<(&str, i32)> {
     let (whole, digits) = text.split_once('.').unwrap_or((text, "0"));
     let scale = 10i64.pow(9usize.checked_sub(digits.len())? as u32);
     Some((whole, (natural(digits)? * scale) as i32))
-}
-
-/// Numbers between separators, each with its count of digits and its greatest value.
-fn numbers<const N: usize>(
-    text: &str,
-    separator: char,
-    shape: [(usize, i64); N],
-) -> Option<[i64; N]> {
-    let (mut parts, mut numbers) = (text.split(separator), [0; N]);
-    for (number, (width, most)) in numbers.iter_mut().zip(shape) {
-        *number =
-            natural(parts.next().filter(|part| part.len() == width)?).filter(|own| *own <= most)?;
-    }
-    parts.next().is_none().then_some(numbers)
 }
 
 fn natural(digits: &str) -> Option<i64> {

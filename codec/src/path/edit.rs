@@ -4,7 +4,9 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use super::{Error, Path, Step, message_or_empty};
-use crate::reflect::{Dynamic, DynamicEditor, FieldDescriptor, MessageDescriptor, Value, any};
+use crate::reflect::{
+    Dynamic, DynamicEditor, FieldDescriptor, MessageDescriptor, Type, Value, any,
+};
 use crate::text::parse::parse_value;
 use crate::text::{ParseError, Parser};
 use crate::{WriteError, Writer};
@@ -109,7 +111,13 @@ impl Path {
             }
             Step::Payload(_) => return Ok(()),
         };
-        let bytes = parse_value(holder, held, text, self.resolver).map_err(Error::Value)?;
+        let bytes = parse_value(holder, held, text, self.resolver).map_err(|error| {
+            let is_string = matches!(held.ty(), Type::String | Type::Bytes);
+            match is_string && !text.contains(['"', '\'']) {
+                true => Error::Unquoted(error),
+                false => Error::Value(error),
+            }
+        })?;
         let holder = Dynamic::parse(holder, &bytes).ok();
         let value = holder.and_then(|holder| holder.with_fields(|own| own.get_or_default(held)));
         match (step, value.ok_or(mismatch(held))?) {

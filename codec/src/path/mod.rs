@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | `options.num_replicas` | a field of a field |
 //! | `processes[3].devices[0]` | an element |
-//! | `overrides["xla_dump_to"]` | the value under a key, which is spelled as in text format |
+//! | `overrides["xla_dump_to"]` | the value under a key, which is written as in text format |
 //! | `topology.(xla.CpuTopologyProto)` | the message inside an `Any` |
 //! | the empty path | the message itself |
 //!
@@ -25,17 +25,15 @@
 
 mod edit;
 mod parse;
-mod trail;
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-pub(crate) use trail::{Segment, Trail};
-
 use crate::WriteError;
 use crate::reflect::{Dynamic, FieldDescriptor, Label, MessageDescriptor, Resolver, Value, any};
 pub use crate::text::ParseError;
+use crate::trail::Segment;
 
 /// A path in messages of one type. It displays as it is parsed, with each field's current name.
 #[derive(Clone, Debug)]
@@ -103,6 +101,9 @@ pub enum Error {
     /// The new value is not text format for the field.
     #[error("in the value, {0}")]
     Value(ParseError),
+    /// The field is a string or bytes, and the new value is not in quotes.
+    #[error("in the value, {0}")]
+    Unquoted(ParseError),
     /// The result would be past a limit.
     #[error(transparent)]
     Write(#[from] WriteError),

@@ -1,4 +1,4 @@
-//! Spells tokens into a buffer on the stack, so that the formatter is called once for many.
+//! Writes tokens into a buffer on the stack, so that the formatter is called once for many.
 
 use core::fmt::{self, Write};
 
@@ -7,12 +7,12 @@ const CAPACITY: usize = 2048;
 /// How many bytes of a string are tested for escapes together.
 const BLOCK: usize = 64;
 
-/// The spelling of each byte between quotes, and its length.
-static SPELLINGS: [([u8; 4], u8); 256] = {
-    let mut spellings = [([0; 4], 0); 256];
+/// Each byte as it is written between quotes, and its length.
+static ESCAPES: [([u8; 4], u8); 256] = {
+    let mut escapes = [([0; 4], 0); 256];
     let mut index = 0;
-    while index < spellings.len() {
-        spellings[index] = match index as u8 {
+    while index < escapes.len() {
+        escapes[index] = match index as u8 {
             byte if is_plain(byte) => ([byte, 0, 0, 0], 1),
             b'\n' => (*b"\\n  ", 2),
             b'\r' => (*b"\\r  ", 2),
@@ -22,7 +22,7 @@ static SPELLINGS: [([u8; 4], u8); 256] = {
         };
         index += 1;
     }
-    spellings
+    escapes
 };
 
 const fn is_plain(byte: u8) -> bool {
@@ -41,7 +41,7 @@ pub(crate) fn is_all_plain(bytes: &[u8]) -> bool {
         (unprintable | equal(b'"') | equal(b'\'') | equal(b'\\')) & (EACH * 0x80)
     };
     let Some(last) = bytes.last_chunk() else {
-        return bytes.iter().all(|&byte| SPELLINGS[usize::from(byte)].1 == 1);
+        return bytes.iter().all(|&byte| ESCAPES[usize::from(byte)].1 == 1);
     };
     // The last word may overlap the one before it.
     let words = bytes[..bytes.len() - 1].as_chunks().0;
@@ -55,20 +55,20 @@ pub(crate) const fn survives_narrowing(value: f32) -> bool {
 }
 
 pub(super) struct Output<'o> {
-    sink: &'o mut dyn Write,
+    target: &'o mut dyn Write,
     len: usize,
     buffer: [u8; CAPACITY],
 }
 
 impl<'o> Output<'o> {
-    pub(super) fn new(sink: &'o mut dyn Write) -> Self {
-        Self { sink, len: 0, buffer: [0; CAPACITY] }
+    pub(super) fn new(target: &'o mut dyn Write) -> Self {
+        Self { target, len: 0, buffer: [0; CAPACITY] }
     }
 
     #[inline(never)]
     pub(super) fn flush(&mut self) -> fmt::Result {
         let pending = &self.buffer[..core::mem::take(&mut self.len)];
-        self.sink.write_str(simdutf8::basic::from_utf8(pending).map_err(|_| fmt::Error)?)
+        self.target.write_str(simdutf8::basic::from_utf8(pending).map_err(|_| fmt::Error)?)
     }
 
     /// Lends `N` free bytes to `fill`, which says how many it has used.
@@ -95,7 +95,7 @@ impl<'o> Output<'o> {
     #[cold]
     fn bypass(&mut self, text: &str) -> fmt::Result {
         self.flush()?;
-        self.sink.write_str(text)
+        self.target.write_str(text)
     }
 
     #[inline(always)]
@@ -106,11 +106,6 @@ impl<'o> Output<'o> {
             LINE.len().min(1 + indent)
         })?;
         (LINE.len()..1 + indent).try_for_each(|_| self.push(" "))
-    }
-
-    #[inline(always)]
-    pub(super) fn integer(&mut self, value: impl itoa::Integer) -> fmt::Result {
-        self.push(itoa::Buffer::new().format(value))
     }
 
     /// Writes the fewest digits that read back as the same float.
@@ -131,8 +126,8 @@ impl<'o> Output<'o> {
                     return block.len();
                 }
                 block.iter().fold(0, |len, &byte| {
-                    let (spelling, width) = SPELLINGS[usize::from(byte)];
-                    room[len..len + 4].copy_from_slice(&spelling);
+                    let (escape, width) = ESCAPES[usize::from(byte)];
+                    room[len..len + 4].copy_from_slice(&escape);
                     len + usize::from(width)
                 })
             })?;

@@ -1,9 +1,11 @@
 //! Prints messages as text format, without allocating.
 
-use core::fmt::{self, Write};
+use core::fmt::{self, NumBuffer, Write};
 
 use super::output::{Output, survives_narrowing};
 use crate::reflect::{Dynamic, DynamicList, DynamicMap, Resolver, Value, any, no_types};
+#[cfg(feature = "alloc")]
+use crate::unknown::UnknownError;
 use crate::{MAX_DEPTH, UnknownField, UnknownFields, UnknownValue};
 
 /// Displays a message as text format, a field a line, with unknown fields by number.
@@ -86,15 +88,45 @@ impl<'a> Text<'a> {
     ///
     /// If the message has unknown fields, unless [`Self::without_unknown`] drops them.
     #[cfg(feature = "alloc")]
-    pub fn export(self) -> Result<alloc::string::String, crate::unknown::UnknownError> {
+    pub fn export(self) -> Result<alloc::string::String, UnknownError> {
+        let mut text = alloc::string::String::new();
+        self.exported().write(&mut text).map(|()| text).map_err(|_| self.unknown_error())
+    }
+
+    /// As [`Self::export`], to a writer and in constant memory.
+    ///
+    /// # Errors
+    ///
+    /// The writer's, or one that [downcasts](std::io::Error::downcast) to an [`UnknownError`]. Some
+    /// of the text may have been written by then.
+    #[cfg(feature = "std")]
+    pub fn export_to(self, out: impl std::io::Write) -> std::io::Result<()> {
+        /// Keeps the writer's error, for which `fmt::Error` has no room.
+        struct Adapter<W>(W, Option<std::io::Error>);
+
+        impl<W: std::io::Write> Write for Adapter<W> {
+            fn write_str(&mut self, text: &str) -> fmt::Result {
+                self.1 = self.0.write_all(text.as_bytes()).err();
+                if self.1.is_some() { Err(fmt::Error) } else { Ok(()) }
+            }
+        }
+
+        let mut adapter = Adapter(out, None);
+        let outcome = self.exported().write(&mut adapter);
+        outcome
+            .map_err(|_| adapter.1.unwrap_or_else(|| std::io::Error::other(self.unknown_error())))
+    }
+
+    #[cfg(feature = "alloc")]
+    fn exported(self) -> Self {
         let Style { unknown, resolver, .. } = self.style;
         let unknown = if unknown == Unknown::Shown { Unknown::Refused } else { unknown };
-        let mut text = alloc::string::String::new();
-        match (Self { style: Style { unknown, resolver, ..Style::WHOLE }, ..self }).write(&mut text)
-        {
-            Ok(()) => Ok(text),
-            Err(fmt::Error) => Err(crate::unknown::UnknownError::of(self.message, resolver)),
-        }
+        Self { style: Style { unknown, resolver, ..Style::WHOLE }, ..self }
+    }
+
+    #[cfg(feature = "alloc")]
+    fn unknown_error(self) -> UnknownError {
+        UnknownError::of(self.message, self.style.resolver)
     }
 
     fn write(&self, out: &mut dyn Write) -> fmt::Result {
@@ -223,16 +255,16 @@ impl<'o> Printer<'o> {
         match *value {
             Value::Bool(true) => self.out.push("true"),
             Value::Bool(false) => self.out.push("false"),
-            Value::I32(value) => self.out.integer(value),
-            Value::I64(value) => self.out.integer(value),
-            Value::U32(value) => self.out.integer(value),
-            Value::U64(value) => self.out.integer(value),
+            Value::I32(value) => self.out.push(value.format_into(&mut NumBuffer::new())),
+            Value::I64(value) => self.out.push(value.format_into(&mut NumBuffer::new())),
+            Value::U32(value) => self.out.push(value.format_into(&mut NumBuffer::new())),
+            Value::U64(value) => self.out.push(value.format_into(&mut NumBuffer::new())),
             Value::F32(value) if survives_narrowing(value) => self.out.float(value),
             Value::F32(value) => self.out.float(f64::from(value)),
             Value::F64(value) => self.out.float(value),
             Value::Enum(names, number) => match names.name_of(number) {
                 Some(name) => self.out.push(name),
-                None => self.out.integer(number),
+                None => self.out.push(number.format_into(&mut NumBuffer::new())),
             },
             Value::String(text) => self.bytes(text.as_bytes()),
             Value::Bytes(bytes) => self.bytes(bytes),
@@ -264,7 +296,7 @@ impl<'o> Printer<'o> {
 
     fn unknown(&mut self, field: &UnknownField<'_>) -> fmt::Result {
         self.next_line()?;
-        self.out.integer(field.number())?;
+        self.out.push(field.number().format_into(&mut NumBuffer::new()))?;
         match field.value() {
             UnknownValue::Varint(bits) => write!(self.out, ": {bits}"),
             UnknownValue::Fixed32(bits) => write!(self.out, ": {bits:#010x}"),

@@ -1,10 +1,10 @@
-//! The way from the outermost message to where a walk is, spelled only when it is needed.
+//! The way from the outermost message to where a walk is, formatted only when it is needed.
 
 use core::fmt;
 
 use crate::reflect::{MessageDescriptor, Value};
 
-/// One piece of a path.
+/// One step of a path.
 #[derive(Clone, Copy)]
 pub(crate) enum Segment<'s> {
     Field(&'static str),
@@ -17,7 +17,7 @@ pub(crate) enum Segment<'s> {
 }
 
 impl Segment<'_> {
-    pub(super) fn write(&self, is_first: bool, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    pub(crate) fn write(&self, is_first: bool, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let dot = if is_first { "" } else { "." };
         match self {
             Self::Field(name) => write!(f, "{dot}{name}"),
@@ -29,7 +29,7 @@ impl Segment<'_> {
     }
 }
 
-/// A path as a list on the stack. It displays as [`Path`](super::Path) does.
+/// A path as a list on the stack. It displays as [`Path`](crate::path::Path) does.
 #[derive(Clone, Copy)]
 pub(crate) struct Trail<'s> {
     last: Option<(&'s Self, Segment<'s>)>,

@@ -19,8 +19,7 @@ impl<const N: usize> Excerpt<N> {
 
 impl<const N: usize> From<&str> for Excerpt<N> {
     fn from(text: &str) -> Self {
-        let most = text.len().min(N).min(u8::MAX.into());
-        let len = (0..=most).rfind(|len| text.is_char_boundary(*len)).unwrap_or(0);
+        let len = text.floor_char_boundary(N.min(u8::MAX.into()));
         let mut bytes = [0; N];
         bytes[..len].copy_from_slice(&text.as_bytes()[..len]);
         Self { bytes, len: len as u8, is_cut: len < text.len() }

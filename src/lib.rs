@@ -35,21 +35,17 @@ pub mod autotune;
 #[cfg(feature = "alloc")]
 pub mod check;
 pub mod compile;
-#[cfg(feature = "container")]
-pub mod container;
 pub mod cpu;
 pub mod data;
 pub mod distributed;
-#[cfg(feature = "document")]
-pub mod document;
 mod excerpt;
+#[cfg(feature = "container")]
+mod file;
 pub mod gpu;
 pub mod hlo;
 pub mod ifrt;
 pub mod pjrt;
 pub mod split;
-#[cfg(feature = "document")]
-pub mod summary;
 pub mod tensorflow;
 pub mod tma;
 pub mod tpu;
@@ -59,6 +55,10 @@ pub mod well_known;
 pub mod xrt;
 
 pub use excerpt::Excerpt;
+#[cfg(feature = "container")]
+pub use file::container;
+#[cfg(feature = "document")]
+pub use file::{document, summary};
 pub use xlawire_codec::*;
 
 /// Runs the examples of the manual.

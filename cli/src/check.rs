@@ -1,17 +1,25 @@
 //! `xlawire check`: a line for each file, or for each of its problems.
 
+use std::fmt::{Display, Write};
 use std::path::{Path, PathBuf};
 
 use anstyle::Style;
 use indicatif::ProgressBar;
 use walkdir::WalkDir;
+use xlawire::document::DocumentError;
 
 use crate::args::Reading;
-use crate::failure::{BAD, Failure, GOOD, Status, name};
-use crate::files::{Input, print, shown};
+use crate::failure::{Failure, Outcome, Status};
+use crate::input::Input;
+use crate::output::print;
+use crate::show::count;
+use crate::terminal::{BAD, GOOD, name, shown};
 
 /// The fewest files that get a progress bar.
 const MANY: usize = 20;
+
+/// How many bytes of lines are printed together.
+const BATCH: usize = 32 << 10;
 
 struct Job {
     path: PathBuf,
@@ -19,77 +27,119 @@ struct Job {
     was_found: bool,
 }
 
+#[derive(Clone, Copy)]
 enum Verdict {
-    Valid { type_name: String },
+    Valid,
+    Invalid,
     Skipped,
-    Invalid(Vec<String>),
 }
 
-pub fn run(paths: &[PathBuf], reading: &Reading) -> Result<Status, Failure> {
+pub fn run(paths: &[PathBuf], reading: &Reading) -> Outcome<Status> {
     let jobs: Vec<_> = paths.iter().flat_map(|path| jobs(path)).collect();
     let progress = match jobs.len() {
         ..MANY => ProgressBar::hidden(),
         many => ProgressBar::new(many as u64),
     };
-    let (mut status, [mut valid, mut invalid, mut skipped]) = (Status::Fine, [0; 3]);
-    let is_batch = jobs.len() != 1;
+    let styles = [GOOD, BAD, Style::new().dimmed()].map(shown);
+    let mut report =
+        Report { progress: &progress, styles, pending: String::new(), outcome: Ok(()) };
+    let (mut status, mut tally, is_batch) = (Status::Fine, [0; 3], jobs.len() != 1);
     for job in progress.wrap_iter(jobs.into_iter()) {
-        let (verdict, path) = match job.and_then(|job| Ok((judge(&job, reading)?, job.path))) {
-            Ok(judged) => judged,
-            Err(failure) => {
-                status = status.max(progress.suspend(|| failure.report()));
-                continue;
-            }
-        };
-        let (tally, word, style, details) = match verdict {
-            Verdict::Valid { type_name } => (&mut valid, "ok", GOOD, vec![type_name]),
-            Verdict::Invalid(problems) => (&mut invalid, "invalid", BAD, problems),
-            Verdict::Skipped => {
-                (&mut skipped, "skipped", Style::new().dimmed(), vec!["no known type".into()])
-            }
-        };
-        *tally += 1;
-        let (style, name) = (shown(style), name(&path));
-        let line = |detail| format!("{style}{word:7}{style:#}  {name}: {detail}\n");
-        let lines: String = details.into_iter().map(line).collect();
-        progress.suspend(|| print(|out| out.write_all(lines.as_bytes())))?;
+        match job.and_then(|job| judge(&job, reading, &mut report)) {
+            Ok(verdict) => tally[verdict as usize] += 1,
+            Err(failure) => status = status.max(progress.suspend(|| failure.report())),
+        }
+        report.flush();
+        std::mem::replace(&mut report.outcome, Ok(()))?;
     }
     progress.finish_and_clear();
+    let [valid, invalid, skipped] = tally;
     if is_batch {
         print(|out| writeln!(out, "{valid} ok, {invalid} invalid, {skipped} skipped"))?;
     }
     Ok(status.max(if invalid > 0 { Status::InvalidOrDifferent } else { Status::Fine }))
 }
 
-fn jobs(path: &Path) -> Vec<Result<Job, Failure>> {
+fn jobs(path: &Path) -> Vec<Outcome<Job>> {
     if !path.is_dir() {
         return vec![Ok(Job { path: path.into(), was_found: false })];
     }
-    let entries = WalkDir::new(path).sort_by_file_name().into_iter();
-    let jobs = entries.map(|entry| match entry {
-        Ok(entry) => Ok(Job { path: entry.into_path(), was_found: true }),
-        Err(error) => Err(Failure::io(path, error)),
+    let entries = WalkDir::new(path).min_depth(1).sort_by_file_name().into_iter();
+    let jobs = entries.filter_map(|entry| match entry {
+        Ok(entry) if entry.file_type().is_dir() => None,
+        Ok(entry) => Some(Ok(Job { path: entry.into_path(), was_found: true })),
+        Err(error) => Some(Err(Failure::io(path, error))),
     });
-    jobs.filter(|job| job.as_ref().map_or(true, |job| job.path.is_file())).collect()
+    jobs.collect()
 }
 
-fn judge(job: &Job, reading: &Reading) -> Result<Verdict, Failure> {
-    let input = Input::read(&job.path)?;
-    let checked = input.open(reading).and_then(|document| {
-        Ok((document.check()?, document.type_name().escape_debug().to_string()))
-    });
-    match checked {
-        Ok((problems, type_name)) if problems.is_empty() => Ok(Verdict::Valid { type_name }),
-        Ok((problems, _)) => Ok(Verdict::Invalid(problems.iter().map(|p| p.to_string()).collect())),
-        Err(error) if job.was_found && error.is_foreign(&job.path) => Ok(Verdict::Skipped),
-        Err(error) => {
-            let problem = error.to_string();
-            match Failure::of(&job.path, error) {
-                Failure { status: Status::InvalidOrDifferent, hint: None, .. } => {
-                    Ok(Verdict::Invalid(vec![problem]))
-                }
-                failure => Err(failure),
-            }
+fn judge(job: &Job, reading: &Reading, report: &mut Report<'_>) -> Outcome<Verdict> {
+    let name = name(&job.path);
+    let mut say = |verdict, detail: &dyn Display| report.line(verdict, &name, detail);
+    let input = match job.was_found {
+        false => Input::read(&job.path, reading)?,
+        true if let Some(kind) = other_than_a_file(&job.path) => {
+            return Ok(say(Verdict::Skipped, &kind));
         }
+        true if let Some(input) = Input::read_if_known(&job.path, reading)? => input,
+        true => return Ok(say(Verdict::Skipped, &"no known type")),
+    };
+    let checked = input.try_open().and_then(|document| {
+        let mut verdict = None;
+        let unchecked =
+            document.for_each_problem(|problem| verdict = Some(say(Verdict::Invalid, &problem)))?;
+        let type_name = document.type_name();
+        Ok(verdict.unwrap_or_else(|| match unchecked.unknown_fields {
+            0 => say(Verdict::Valid, &type_name),
+            fields => say(
+                Verdict::Valid,
+                &format_args!("{type_name}, with {}", count(fields, "unknown field")),
+            ),
+        }))
+    });
+    checked.or_else(|error| match error {
+        DocumentError::UndeclaredType(_) if job.was_found => Ok(say(Verdict::Skipped, &error)),
+        _ if Failure::is_invalid_file(&error) => Ok(say(Verdict::Invalid, &error)),
+        _ => Err(Failure::of(&job.path, error)),
+    })
+}
+
+/// A link to a file counts as that file. One to a folder could lead in a circle.
+fn other_than_a_file(path: &Path) -> Option<&'static str> {
+    match path.metadata() {
+        Ok(target) if target.is_file() => None,
+        Ok(target) if target.is_dir() => Some("a link to a folder"),
+        Ok(_) => Some("not a regular file"),
+        Err(_) => path.is_symlink().then_some("a broken link"),
+    }
+}
+
+/// Prints lines in batches, since a file may have millions of problems.
+struct Report<'p> {
+    progress: &'p ProgressBar,
+    /// For each verdict.
+    styles: [Style; 3],
+    pending: String,
+    outcome: Outcome,
+}
+
+impl Report<'_> {
+    fn line(&mut self, verdict: Verdict, name: &str, detail: &dyn Display) -> Verdict {
+        let (word, style) =
+            (["ok", "invalid", "skipped"][verdict as usize], self.styles[verdict as usize]);
+        writeln!(self.pending, "{style}{word:7}{style:#}  {name}: {detail}")
+            .expect("a string takes any text");
+        if self.pending.len() >= BATCH {
+            self.flush();
+        }
+        verdict
+    }
+
+    fn flush(&mut self) {
+        if self.outcome.is_ok() {
+            self.outcome =
+                self.progress.suspend(|| print(|out| out.write_all(self.pending.as_bytes())));
+        }
+        self.pending.clear();
     }
 }

@@ -4,15 +4,13 @@ use std::fmt::Display;
 use std::io::Write;
 use std::path::Path;
 
-use anstyle::{AnsiColor, Style};
 use xlawire::container::ContainerError;
 use xlawire::document::DocumentError;
 use xlawire::path;
 
-use crate::files::is_standard;
+use crate::terminal::{BAD, name, printable};
 
-pub const BAD: Style = AnsiColor::Red.on_default();
-pub const GOOD: Style = AnsiColor::Green.on_default();
+pub type Outcome<T = ()> = Result<T, Failure>;
 
 /// The exit status. The greatest wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,9 +21,9 @@ pub enum Status {
 }
 
 pub struct Failure {
-    pub status: Status,
-    pub message: String,
-    pub hint: Option<String>,
+    status: Status,
+    message: String,
+    hint: Option<String>,
 }
 
 impl Failure {
@@ -39,42 +37,25 @@ impl Failure {
     }
 
     pub fn of(file: &Path, error: DocumentError) -> Self {
-        use {ContainerError as Container, DocumentError as Document};
-
-        let status = match error {
-            Document::Untyped { .. }
-            | Document::Container(Container::WrongType { .. })
-            | Document::NoPayload
-            | Document::BadPath(_)
-            | Document::Path(path::Error::Value(_))
-            | Document::NotBytes => Status::WrongCall,
-            _ => Status::InvalidOrDifferent,
-        };
-        let hint = match &error {
-            Document::Untyped { likely } if likely.is_empty() => {
-                Some("name it with --type; `xlawire types` lists them".into())
-            }
-            Document::Untyped { likely } => {
-                Some(format!("name it with --type; likely: {}", likely.join(", ")))
-            }
-            Document::Container(Container::TooLarge { .. }) => {
-                Some("--max-decompressed raises the limit".into())
-            }
-            Document::BadPath(error)
-                if error.reason().starts_with("serialized_executable is not") =>
-            {
-                Some("--payload cpu goes on into the payload of a CPU executable".into())
-            }
-            Document::Path(path::Error::Value(error)) if error.reason().contains("in quotes") => {
-                Some(r#"keep the shell from removing the quotes: 'PATH="text"'"#.into())
-            }
-            Document::Unknown(_) => Some("--drop-unknown leaves them out".into()),
-            _ => None,
-        };
-        Self { status, message: format!("{}: {error}", name(file)), hint }
+        Self {
+            status: status(&error),
+            message: format!("{}: {error}", name(file)),
+            hint: hint(&error),
+        }
     }
 
-    /// Names the one of several arguments that is at fault.
+    /// Whether the error shows the file to be invalid, rather than keeping us from knowing.
+    pub fn is_invalid_file(error: &DocumentError) -> bool {
+        let is_past_limit =
+            matches!(error, DocumentError::Container(ContainerError::TooLarge { .. }));
+        status(error) == Status::InvalidOrDifferent && !is_past_limit
+    }
+
+    pub fn with_hint(self, hint: &str) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+
+    /// Names the one of several arguments that has the error.
     pub fn at(self, argument: &str) -> Self {
         Self { message: format!("{} (in {})", self.message, printable(argument)), ..self }
     }
@@ -87,12 +68,43 @@ impl Failure {
     }
 }
 
-/// A file's name, safe for a terminal.
-pub fn name(file: &Path) -> String {
-    if is_standard(file) { "standard input".into() } else { printable(&file.to_string_lossy()) }
+fn status(error: &DocumentError) -> Status {
+    match error {
+        DocumentError::Untyped { .. }
+        | DocumentError::UndeclaredType(_)
+        | DocumentError::Container(
+            ContainerError::WrongType { .. } | ContainerError::OutOfMemory,
+        )
+        | DocumentError::NoPayload
+        | DocumentError::OpaquePayload
+        | DocumentError::BadPath(_)
+        | DocumentError::Path(path::Error::Value(_) | path::Error::Unquoted(_))
+        | DocumentError::NotBytes
+        | DocumentError::Comment { .. }
+        | DocumentError::EmptyExecutable
+        | DocumentError::Io(_) => Status::WrongCall,
+        _ => Status::InvalidOrDifferent,
+    }
 }
 
-fn printable(text: &str) -> String {
-    let escape = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
-    text.chars().map(escape).collect()
+fn hint(error: &DocumentError) -> Option<String> {
+    let hint = match error {
+        DocumentError::Untyped { likely } if !likely.is_empty() => {
+            return Some(format!("name it with --type; likely: {}", likely.join(", ")));
+        }
+        DocumentError::Untyped { .. } => "name it with --type; `xlawire types` lists them",
+        DocumentError::Container(ContainerError::TooLarge { .. }) => {
+            "--max-decompressed raises the limit"
+        }
+        DocumentError::OpaquePayload => {
+            "--payload cpu goes on into the payload of a CPU executable"
+        }
+        DocumentError::Path(path::Error::Unquoted(_)) => {
+            r#"keep the shell from removing the quotes: 'PATH="text"'"#
+        }
+        DocumentError::Unknown(_) => "--drop-unknown leaves them out",
+        DocumentError::Comment { .. } => "`convert --to text` writes a copy without comments",
+        _ => return None,
+    };
+    Some(hint.into())
 }

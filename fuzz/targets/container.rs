@@ -27,23 +27,24 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
 });
 
 fn open(file: &[u8], message_type: Option<&'static MessageDescriptor>) {
-    let options = container::Options { message_type, max_decompressed: 1 << 20 };
-    let options = document::Options { container: options, ..Default::default() };
+    let roomy = container::Options::default().with_message_type(message_type);
+    let options = document::Options::default().with_container(roomy.with_max_decompressed(1 << 20));
+    options.recognizes(file);
     let document = match Document::open(file, &options) {
         Ok(document) => document,
         Err(error) => return assert_printable(error),
     };
-    match Summary::of(&document) {
-        Ok(summary) => assert_printable(summary),
-        Err(error) => return assert_printable(error),
+    if let Err(error) = Summary::of(&document) {
+        return assert_printable(error);
     }
-    document.check().unwrap().into_iter().for_each(assert_printable);
+    if let Err(error) = document.for_each_problem(assert_printable) {
+        assert_printable(error);
+    }
 
     let rewritten = document.clone().into_file().unwrap();
-    let roomy = container::Options { message_type, ..Default::default() };
     let again = Container::open_with(&rewritten, roomy).unwrap();
     assert_eq!(again.layers().len(), document.layers().len());
-    let again = Document::open(&rewritten, &document::Options { container: roomy, ..options });
+    let again = Document::open(&rewritten, &options.with_container(roomy));
     assert_eq!(document.diff(&again.unwrap()).unwrap(), []);
 }
 

@@ -66,7 +66,7 @@ pub enum RuleError {
 /// A broken rule, and where. It displays as `path: error`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Violation {
-    /// The way to the message at fault, such as `computations[2].instructions[0].shape`. Empty for
+    /// The way to the message that breaks it, such as `computations[2].instructions[0].shape`. Empty for
     /// the outermost message. Map keys are escaped.
     pub path: String,
     /// The rule.
@@ -93,8 +93,8 @@ pub fn check(message: Dynamic<'_>) -> Vec<Violation> {
 
 /// Calls `report` with the path and the error of each violation, and keeps none of them.
 ///
-/// Each faulty message is reported once, with its first fault, since later rules rest on earlier
-/// ones; independent faults of compile options are each reported. `bytes` fields are not opened.
+/// Each invalid message is reported once, with its first error, since later rules rest on earlier
+/// ones; independent errors of compile options are each reported. `bytes` fields are not opened.
 /// The time is linear in the size of the message, but for a logarithm where ids are sorted.
 pub fn for_each_violation(message: Dynamic<'_>, mut report: impl FnMut(&str, RuleError)) {
     walk::Walk::new(&mut report).message(message);

@@ -58,12 +58,12 @@ impl<'a> Rules<'_, '_, 'a> {
 }
 
 fn build_options(walk: &mut Walk<'_>, options: &ExecutableBuildOptionsProto<'_>) {
-    options.own_faults().for_each(|fault| walk.report(fault));
+    options.own_faults().for_each(|error| walk.report(error));
 }
 
 fn compile_options(walk: &mut Walk<'_>, options: &CompileOptionsProto<'_>) {
-    if let Some(fault) = options.own_fault() {
-        walk.report(fault);
+    if let Some(error) = options.own_fault() {
+        walk.report(error);
     }
     if options.executable_build_options().is_none() {
         build_options(walk, &options.build_options());

@@ -17,12 +17,12 @@ impl<'r> Walk<'r> {
         Self { path: String::new(), report }
     }
 
-    /// Reports a fault of the message at the current path.
+    /// Reports an error of the message at the current path.
     pub(super) fn report(&mut self, error: impl Into<RuleError>) {
         (self.report)(self.path.trim_start_matches('.'), error.into());
     }
 
-    /// Reports the fault, if there is one.
+    /// Reports the error, if there is one.
     pub(super) fn note(&mut self, verdict: Result<(), impl Into<RuleError>>) {
         verdict.unwrap_or_else(|error| self.report(error));
     }

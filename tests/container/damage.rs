@@ -1,8 +1,10 @@
 //! Files that are cut, changed or too large.
 
+use std::assert_matches;
+
 use xlawire::container::{
     self, CacheCompression, Container, ContainerError, Layer, Options, RecordCompression, Split,
-    SplitFault,
+    SplitError,
 };
 
 use crate::{RIEGELI, data, error_of};
@@ -18,7 +20,8 @@ fn a_compressed_or_split_file_cut_anywhere_is_refused() {
     let gzip = data("dump/module_0000.jit_f.cpu_after_optimizations.hlo.pb.gz");
     for file in [zstd.unwrap(), gzip, data("cache_entry_add_zlib.bin"), data("gpu_split_add.bin")] {
         for len in (64..file.len()).step_by(7).chain(file.len() - 9..file.len()) {
-            assert!(Container::open(&file[..len]).is_err(), "{len} of {} bytes", file.len());
+            let error = error_of(&file[..len]).to_string();
+            assert!(!error.contains(['{', '(']), "{len} of {} bytes: {error}", file.len());
         }
     }
 }
@@ -28,8 +31,8 @@ fn any_changed_byte_of_a_split_container_is_noticed() {
     let mut file = data(RIEGELI);
     for at in 64..file.len() {
         file[at] ^= 0x10;
-        let fault = if at < 104 { SplitFault::HeaderHash } else { SplitFault::DataHash };
-        assert_eq!(error_of(&file), ContainerError::Split { fault, offset: 64 });
+        let error = if at < 104 { SplitError::HeaderHash } else { SplitError::DataHash };
+        assert_eq!(error_of(&file), ContainerError::Split { error, offset: 64 });
         file[at] ^= 0x10;
     }
 }
@@ -55,7 +58,7 @@ fn checksums_are_verified_and_nothing_may_follow_a_stream() {
         let mut changed = file.clone();
         *changed.last_mut().unwrap() ^= 1;
         for damaged in [changed, [&file[..], b"more"].concat()] {
-            assert!(matches!(error_of(&damaged), ContainerError::Compression { .. }));
+            assert_matches!(error_of(&damaged), ContainerError::Compression { .. });
         }
     }
 }
@@ -79,7 +82,8 @@ fn an_entry_or_ifrt_header_without_an_executable_is_refused() {
 fn the_limit_counts_all_layers_and_is_exact() {
     let message = data("executable_add.binpb");
     let open = |file, max_decompressed| {
-        Container::open_with(file, Options { max_decompressed, ..Options::default() }).map(drop)
+        Container::open_with(file, Options::default().with_max_decompressed(max_decompressed))
+            .map(drop)
     };
     let wrap = |layers: &[Layer<'_>]| container::wrap(layers, message.clone()).unwrap();
     let len = message.len() as u64;

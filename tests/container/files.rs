@@ -1,5 +1,7 @@
 //! The files that XLA and JAX wrote.
 
+use std::assert_matches;
+
 use xlawire::compile::{CompileOptionsProto, ExecutableAndOptionsProto};
 use xlawire::container::{
     self, CacheCompression, Container, ContainerError, Layer, Options, RecordCompression,
@@ -12,7 +14,7 @@ use xlawire::types;
 use crate::{CACHE_ENTRIES, CONTAINERS, RIEGELI, data};
 
 fn expecting(message_type: &'static MessageDescriptor) -> Options {
-    Options { message_type: Some(message_type), ..Options::default() }
+    Options::default().with_message_type(message_type)
 }
 
 fn rewritten(container: &Container<'_>) -> Vec<u8> {
@@ -68,7 +70,7 @@ fn a_cache_entry_has_a_time_and_ifrt_metadata() {
 }
 
 #[test]
-fn a_zstd_entry_is_written_with_its_size_and_a_big_endian_time() {
+fn a_zstd_entry_is_written_with_its_size_a_checksum_and_a_big_endian_time() {
     let executable = data("executable_mlp_jaxlib_0_4_30.binpb");
     let entry = Layer::CacheEntry { compression: CacheCompression::Zstd, compile_seconds: 0x0102 };
     let file = container::wrap(&[entry], executable.clone()).unwrap();
@@ -77,11 +79,13 @@ fn a_zstd_entry_is_written_with_its_size_and_a_big_endian_time() {
     assert_eq!(stream.decoder.content_size(), 4 + executable.len() as u64);
     let mut content = Vec::new();
     std::io::copy(&mut stream, &mut content).unwrap();
+    let checksum = stream.decoder.get_checksum_from_data();
+    assert!(checksum.is_some() && checksum == stream.decoder.get_calculated_checksum());
     assert!(content == [&[0, 0, 1, 2], &executable[..]].concat());
 }
 
 #[test]
-fn the_message_is_borrowed_where_it_lies_in_one_piece() {
+fn the_message_is_borrowed_where_it_lies_unbroken() {
     for name in ["ifrt_executable_mlp.bin", "executable_mlp.binpb"] {
         let file = data(name);
         let container = Container::open(&file).unwrap();
@@ -158,7 +162,7 @@ fn a_container_of_another_type_is_refused() {
     }
     let entry = Layer::CacheEntry { compression: CacheCompression::Zlib, compile_seconds: 0 };
     let file = container::wrap(&[entry], data(RIEGELI)).unwrap();
-    assert!(matches!(crate::error_of(&file), ContainerError::WrongType { .. }));
+    assert_matches!(crate::error_of(&file), ContainerError::WrongType { .. });
 }
 
 #[test]
@@ -176,5 +180,26 @@ fn dumped_files_are_typed_by_their_names() {
     }
     for name in ["tpu_topology.pb", "a.snapshot.x.pb", "a.before_optimizations.txt", "..", ""] {
         assert_eq!(type_by_name(name), None, "{name}");
+    }
+}
+
+#[test]
+fn an_entry_is_written_within_5_percent_of_jaxs_size() {
+    for name in CACHE_ENTRIES {
+        let file = data(name);
+        assert!(
+            rewritten(&Container::open(&file).unwrap()).len() <= file.len() * 105 / 100,
+            "{name}"
+        );
+    }
+    let entry = [Layer::CacheEntry { compression: CacheCompression::Zstd, compile_seconds: 0 }];
+    // The sizes are those that `zstd -3 --no-check` 1.5.4 gives.
+    for (content, len) in [
+        (data("executable_add.binpb"), 2731),
+        (data("executable_transformer12.binpb"), 570_961),
+        (Vec::from_iter(0..=255).repeat(8000), 463),
+        (crate::noise(4096).repeat(976), 4486),
+    ] {
+        assert!(container::wrap(&entry, content).unwrap().len() <= len * 105 / 100, "{len}");
     }
 }

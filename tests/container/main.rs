@@ -1,5 +1,6 @@
 //! Containers: the files that XLA wrote, files from other writers, and damaged ones.
 
+mod bounded;
 mod damage;
 mod files;
 mod manifests;

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use riegeli::{CompressionType, ReaderOptions, RecordReader, RecordWriter, WriterOptions};
 use xlawire::compile::ExecutableAndOptionsProto;
 use xlawire::container::{
-    self, Container, ContainerError, Layer, RecordCompression, Split, SplitFault,
+    self, Container, ContainerError, Layer, RecordCompression, Split, SplitError,
 };
 
 use crate::{RIEGELI, data, error_of, noise};
@@ -70,6 +70,6 @@ fn a_dump_is_its_records_merged() {
 #[test]
 fn a_transposed_chunk_is_refused_by_name() {
     let file = write(&read(&data("gpu_split_add.bin")), WriterOptions::new().transpose(true));
-    let fault = SplitFault::ChunkType(b't');
-    assert_eq!(error_of(&file), ContainerError::Split { fault, offset: 64 });
+    let error = SplitError::ChunkType(b't');
+    assert_eq!(error_of(&file), ContainerError::Split { error, offset: 64 });
 }

@@ -33,7 +33,7 @@ fn every_fault_of_compile_options() {
 }
 
 #[test]
-fn faults_deep_inside_other_messages() {
+fn errors_deep_inside_other_messages() {
     let array = "{ element_type: U8 layout {} }";
     let computation = text!(
         XlaComputation,
@@ -56,7 +56,7 @@ fn faults_deep_inside_other_messages() {
         "hlo_snapshot.result.tuple_literals[0]",
     ];
     assert_eq!(
-        Vec::from_iter(check(computation.reflect()).into_iter().map(|fault| fault.path)),
+        Vec::from_iter(check(computation.reflect()).into_iter().map(|violation| violation.path)),
         expected
     );
 }

@@ -1,4 +1,6 @@
-use crate::{ENTRY, SNAPSHOT, Scratch, assert_says, manifest, pipe, read, run};
+use std::collections::BTreeSet;
+
+use crate::{ENTRY, OLD_OPTIONS, SNAPSHOT, Scratch, assert_says, data, manifest, pipe, read, run};
 
 #[test]
 fn the_corpus_is_valid_but_for_one_constructed_file() {
@@ -30,7 +32,11 @@ fn a_cache_folder_has_no_damaged_entry_skipped() {
     let report = run(&["check", &folder.path("")]).exits(1).stdout();
     assert_says(
         &report,
-        &["cut-cache: bad zstd", "empty-cache: it is", "1 ok, 2 invalid, 2 skipped"],
+        &[
+            "cut-cache: bad zstd stream: unexpected end of input\n",
+            "empty-cache: it is",
+            "1 ok, 2 invalid, 2 skipped",
+        ],
     );
 }
 
@@ -62,4 +68,91 @@ fn a_snapshot_must_have_all_its_arguments() {
 #[test]
 fn a_missing_file_does_not_stop_the_rest() {
     assert_says(&run(&["check", "absent", ENTRY]).exits(2).stdout(), &["1 ok"]);
+}
+
+#[test]
+fn a_file_that_holds_nothing_of_its_type_is_invalid() {
+    let no_payload = run(&["set", ENTRY, "--clear", "serialized_executable", "-o", "-"]).bytes();
+    for (file, type_name, cause) in [
+        (vec![], "HloProto", "it has no hlo_module"),
+        (b"\x0a\x02\x0a\x00".to_vec(), "HloSnapshot", "it has no hlo_module"),
+        (no_payload, "ExecutableAndOptionsProto", "it has no serialized_executable"),
+        (read("tma_matmul.binpb"), "ExecutableAndOptionsProto", "it has no compile_options"),
+        (read("compile_options_default.binpb"), "HloProto", "this is no xla.HloProto"),
+        (b"\x20\x07\x22\x00".to_vec(), "XRTExecutionConfig", "wrong wire type for rng_seed"),
+        (b"\xc0\x3e\x07".to_vec(), "OpMetadata", "next to nothing is known"),
+        (
+            read("hostile/topology-bad-any.binpb"),
+            "PjRtTopologyDescriptionProto",
+            "the Any holds no",
+        ),
+    ] {
+        let report = pipe(file, &["check", "-", "-t", type_name]).exits(1).stdout();
+        assert_says(&report, &["invalid ", cause]);
+    }
+}
+
+#[test]
+fn a_wrong_type_passes_only_where_the_bytes_fit_it() {
+    let mut files = manifest(".");
+    files.retain(|(_, kind)| kind.contains('.'));
+    let types: BTreeSet<_> = files.iter().map(|(_, kind)| kind.as_str()).collect();
+    let mut passed = BTreeSet::new();
+    for type_name in types {
+        let others = files.iter().filter(|(_, kind)| kind != type_name).map(|(name, _)| &name[2..]);
+        let args = Vec::from_iter(["check", "-t", type_name].into_iter().chain(others));
+        let report = run(&args).stdout();
+        let names = report.lines().filter_map(|line| line.strip_prefix("ok ")?.split(':').next());
+        passed.extend(names.map(|name| name.trim().to_owned()));
+    }
+    // Each is a few numbers and strings, which some other type declares in the same places.
+    let fitting =
+        ["local_topology_cpu_0.binpb", "xrt_execution_config.binpb", "xrt_tuple_node.binpb"];
+    assert!(passed.iter().all(|name| fitting.contains(&name.as_str())), "{passed:?}");
+}
+
+#[test]
+fn unknown_fields_are_counted_and_an_unknown_type_is_not_ok() {
+    let report = run(&["check", OLD_OPTIONS, "-tHloModuleProtoWithConfig"]).text();
+    assert_says(&report, &["ok ", "with 25 unknown fields"]);
+    assert_says(&pipe("", &["check", "-", "-tDebugOptions", "--from=text"]).text(), &["ok "]);
+    let payload = run(&["get", "gpu_split_add.bin", "serialized_executable", "--raw"]).bytes();
+    pipe(payload, &["check", "-"]).fails(2, &["GpuExecutableProto, which is not a known type"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_may_hold_anything_and_all_of_it_is_named() {
+    let folder = Scratch::new();
+    let formula = folder.file("formula.txt", "x^2 + y^2 = 1\n");
+    // It takes no room on the disk, and would not fit in memory.
+    std::fs::File::create(folder.path("weights")).unwrap().set_len(1 << 39).unwrap();
+    for (target, link) in
+        [(data(ENTRY), "entry"), (data("dump"), "folder"), (data("absent"), "gone")]
+    {
+        std::os::unix::fs::symlink(target, folder.path(link)).unwrap();
+    }
+    assert_says(
+        &run(&["check", &folder.path("")]).text(),
+        &["folder: a link to a folder", "gone: a broken link", "1 ok, 0 invalid, 4 skipped"],
+    );
+    run(&["check", &formula]).fails(2, &["--type"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn running_out_of_memory_is_not_invalid() {
+    // A zstd frame: a raw block that starts a payload of 1 GiB, then RLE blocks of zeros.
+    let start = b"\x28\xb5\x2f\xfd\x00\x48\x50\0\0\0\0\0\0\x0a\x80\x80\x80\x80\x04";
+    let scratch = Scratch::new();
+    let file = scratch
+        .file("big-cache", [&start[..], &b"\x02\0\x10\0".repeat(8192), b"\x01\0\0"].concat());
+    let mut capped = std::process::Command::new("sh");
+    capped.args([
+        "-c",
+        r#"ulimit -v 150000 && exec "$0" check "$1""#,
+        env!("CARGO_BIN_EXE_xlawire"),
+        &file,
+    ]);
+    crate::Run(capped.output().unwrap()).fails(2, &["not enough memory"]);
 }

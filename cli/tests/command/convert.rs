@@ -1,4 +1,6 @@
-use crate::{OLD_OPTIONS, Scratch, pipe, read, run};
+use std::fs;
+
+use crate::{ENTRY, OLD_OPTIONS, Run, SNAPSHOT, Scratch, command, pipe, read, run};
 
 #[test]
 fn binary_is_the_bare_message() {
@@ -49,5 +51,56 @@ fn an_error_in_text_or_json_has_its_line_and_column() {
         ("json", b"{\n\"rngSeed\": }", "line 2, column "),
     ] {
         pipe(input, &["show", "-", "-tXRTExecutionConfig", "--from", format]).fails(1, &[place]);
+    }
+}
+
+#[test]
+fn a_file_is_not_replaced_by_less_than_it_held() {
+    let scratch = Scratch::new();
+    for (name, content, format, lost) in [
+        ("entry", read(ENTRY), "binary", "container"),
+        ("a.hlo_unoptimized_snapshot.pb", read(SNAPSHOT), "binary", "container"),
+        ("a.debug_options", b"xla_dump_to: 'a'  # Why.".to_vec(), "text", "comments"),
+    ] {
+        let (file, alias) = (scratch.file(name, &content), scratch.path(&format!("./{name}")));
+        run(&["convert", &file, "--to", format, "-o", &alias]).fails(2, &[lost]);
+        assert!(fs::read(&file).unwrap() == content);
+    }
+    let entry = scratch.path("entry");
+    let mut redirected = command(&["convert", "-", "--to", "binary", "-o", &entry]);
+    Run(redirected.stdin(fs::File::open(&entry).unwrap()).output().unwrap())
+        .fails(2, &["container"]);
+
+    let bare = scratch.file("b.debug_options", "xla_dump_to:'#'");
+    run(&["convert", &bare, "--to", "text", "-o", &bare]).exits(0);
+    assert_eq!(fs::read_to_string(bare).unwrap(), "xla_dump_to: \"#\"\n");
+}
+
+#[test]
+fn a_name_that_promises_another_form_is_refused() {
+    let scratch = Scratch::new();
+    for name in ["x.json", "x.pb", "x.txtpb.gz", "x-cache", "x.riegeli"] {
+        run(&["convert", ENTRY, "--to", "text", "-o", &scratch.path(name)])
+            .fails(2, &["named like"]);
+    }
+    assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 0);
+}
+
+#[test]
+fn a_cpu_payload_and_a_snapshot_read_back() {
+    for (name, type_name, written, read) in [
+        (ENTRY, "-tExecutableAndOptionsProto", &["--payload=cpu"][..], &["--payload=cpu"][..]),
+        (ENTRY, "-tExecutableAndOptionsProto", &["--payload=cpu"], &[]),
+        (ENTRY, "-tExecutableAndOptionsProto", &[], &["--payload=cpu"]),
+        (SNAPSHOT, "-tHloUnoptimizedSnapshot", &[], &[]),
+    ] {
+        let payload = if name == ENTRY { &["--payload=cpu"][..] } else { &[] };
+        for format in ["text", "json", "binary"] {
+            let text = run(&[&["convert", name, "--to", format], written].concat()).bytes();
+            let back =
+                [&["convert", "-", type_name, "--from", format, "--to", "binary"], read].concat();
+            let binary = pipe(text, &back).bytes();
+            pipe(binary, &[&["diff", name, "-", type_name], payload].concat()).exits(0);
+        }
     }
 }

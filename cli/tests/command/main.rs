@@ -5,6 +5,7 @@ mod convert;
 mod diff;
 mod docs;
 mod get;
+mod output;
 mod set;
 mod show;
 mod usage;

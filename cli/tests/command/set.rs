@@ -96,3 +96,20 @@ fn the_file_is_replaced_whole_with_its_mode_and_behind_its_link() {
     assert!(fs::symlink_metadata(&link).unwrap().is_symlink());
     assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[test]
+fn comments_are_kept_or_the_edit_is_refused() {
+    let set = |text: &str| {
+        pipe(text, &["set", "-", "-tOpMetadata", "--from=text", "source_line=2", "-o-"])
+    };
+    let header = "# proto-message: xla.OpMetadata\n\n  # Ours.\n";
+    let edited = set(&format!("\u{feff}{header}op_name: 'a\\'#b'")).text();
+    assert_eq!(edited, format!("{header}op_name: \"a\\'#b\"\nsource_line: 2\n"));
+    set("# First.\nop_name: 'a'\nsource_line: 1  # Why.").fails(2, &["comment on line 3"]);
+}
+
+#[test]
+fn an_entry_that_could_not_be_opened_is_not_written() {
+    let args = ["set", ENTRY, "--clear=serialized_executable", "--clear=compile_options", "-o-"];
+    run(&args).fails(2, &["unreadable"]);
+}

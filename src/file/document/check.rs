@@ -1,0 +1,171 @@
+//! Checks a file: that its message is of its type, then XLA's rules, then what its containers hold.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::{Document, DocumentError};
+use crate::check::{self, Violation};
+use crate::file::container::{ContainerError, Layer, Undeclared};
+use crate::hlo::HloUnoptimizedSnapshot;
+use crate::reflect::{Dynamic, Value};
+use crate::types;
+use crate::unknown::{self, Survey};
+
+/// For the types that only wrap something, the fields without which a file holds nothing.
+const REQUIRED: [(&str, &str); 10] = [
+    ("xla.ExecutableAndOptionsProto", "compile_options"),
+    ("xla.ExecutableAndOptionsProto", "serialized_executable"),
+    ("xla.HloModuleProtoWithConfig", "hlo_module"),
+    ("xla.HloProto", "hlo_module"),
+    ("xla.HloSnapshot", "hlo"),
+    ("xla.HloUnoptimizedSnapshot", "hlo_module"),
+    ("xla.PjRtTopologyDescriptionProto", "platform_specific_topology"),
+    ("xla.cpu.CompilationResultProto", "hlo_module"),
+    ("xrt.XLAAllocation", "value"),
+    ("xrt.XLAComputation", "hlo_snapshot"),
+];
+
+/// Something wrong with a file whose message is valid in the wire format.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Problem {
+    /// One of XLA's rules is broken.
+    #[error(transparent)]
+    Rule(Violation),
+    /// A known number has the wrong wire type, so the message is of another type.
+    #[error("this is no {message_type}: field {path} has the wrong wire type for {field}")]
+    WireType {
+        /// The full name of the type that the file was read as.
+        message_type: &'static str,
+        /// The path of the first such field, ending in its number.
+        path: String,
+        /// The name of the field that has this number.
+        field: &'static str,
+    },
+    /// Next to nothing in the message is known, so it is of another type.
+    #[error(
+        "this is no {message_type}: next to nothing is known (fields: {known} known, {unknown} unknown)"
+    )]
+    Unrecognized {
+        /// The full name of the type that the file was read as.
+        message_type: &'static str,
+        /// How many fields are known, at any depth.
+        known: usize,
+        /// How many are not.
+        unknown: usize,
+    },
+    /// The field with this name is absent or empty, and the file is of no use without it.
+    #[error("it has no {0}")]
+    Missing(&'static str),
+    /// An `Any` names a known type, and holds no valid message of it.
+    #[error("{path}{}the Any holds no valid message of the type that it names", if path.is_empty() { "" } else { ": " })]
+    InvalidAny {
+        /// The path to it.
+        path: String,
+    },
+    /// The split container that is a GPU executable's payload is damaged.
+    #[error("serialized_executable: {0}")]
+    Payload(ContainerError),
+    /// An unoptimized snapshot has more or less data than its message describes.
+    #[error("the arguments should take {described} bytes, and {found} follow the message")]
+    Arguments {
+        /// The sum of the sizes in the message.
+        described: u128,
+        /// The size of the data.
+        found: usize,
+    },
+}
+
+/// What a check has passed over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Unchecked {
+    /// How many unknown fields the message has, at any depth.
+    pub unknown_fields: usize,
+}
+
+impl Document<'_> {
+    /// Every problem of the file, once its message is found valid in the wire format.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::for_each_problem`].
+    pub fn check(&self) -> Result<Vec<Problem>, DocumentError> {
+        let mut problems = Vec::new();
+        self.for_each_problem(|problem| problems.push(problem)).map(|_| problems)
+    }
+
+    /// Calls `report` with each problem of the file, and keeps none of them. A message that is
+    /// plainly of another type has that one problem.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::message`], or if the check cannot be made: the type is not declared, or a
+    /// payload does not fit the limit on decompression or the memory.
+    pub fn for_each_problem(
+        &self,
+        mut report: impl FnMut(Problem),
+    ) -> Result<Unchecked, DocumentError> {
+        let message = self.message()?;
+        if self.descriptor == Undeclared::DESCRIPTOR {
+            return Err(DocumentError::UndeclaredType(self.type_name().into()));
+        }
+        let survey = unknown::survey(message, types::resolve, 0);
+        let unchecked = Unchecked { unknown_fields: survey.unknown };
+        if let Some(problem) = wrong_type(self.descriptor.name(), &survey, self.bytes.len()) {
+            report(problem);
+            return Ok(unchecked);
+        }
+        let payload = match self.split_payload(message).and_then(Result::err) {
+            Some(error @ (ContainerError::OutOfMemory | ContainerError::TooLarge { .. })) => {
+                return Err(error.into());
+            }
+            damage => damage.map(Problem::Payload),
+        };
+        let any = survey.invalid_any.map(|path| Problem::InvalidAny { path });
+        [missing(message), any, payload, self.arguments(message)]
+            .into_iter()
+            .flatten()
+            .for_each(&mut report);
+        check::for_each_violation(message, |path, error| {
+            report(Problem::Rule(Violation { path: path.into(), error }));
+        });
+        Ok(unchecked)
+    }
+
+    fn arguments(&self, message: Dynamic<'_>) -> Option<Problem> {
+        let snapshot = message.downcast::<HloUnoptimizedSnapshot>()?;
+        let Layer::UnoptimizedSnapshot { arguments } = self.layers.last()? else { return None };
+        let parts = snapshot.partitions().iter().flat_map(|part| part.arguments_descriptors());
+        let described = parts.map(|argument| u128::from(argument.argument_size_bytes())).sum();
+        let found = arguments.len();
+        (described != found as u128).then_some(Problem::Arguments { described, found })
+    }
+}
+
+/// Another release adds some fields to many that are known. It takes another type to leave most
+/// fields and most bytes unknown, or all but a tenth of the bytes and a few fields.
+fn wrong_type(message_type: &'static str, survey: &Survey, len: usize) -> Option<Problem> {
+    const FEW: usize = 3;
+    if let Some((path, field)) = survey.mistyped.clone() {
+        return Some(Problem::WireType { message_type, path, field: field.name() });
+    }
+    let &Survey { known, unknown, unknown_bytes, .. } = survey;
+    let known_bytes = len.saturating_sub(unknown_bytes);
+    let is_mostly_unknown = unknown > known && (known == 0 || unknown_bytes > known_bytes);
+    let is_barely_known = known <= FEW && unknown_bytes / 9 > known_bytes;
+    (is_mostly_unknown || is_barely_known).then_some(Problem::Unrecognized {
+        message_type,
+        known,
+        unknown,
+    })
+}
+
+fn missing(message: Dynamic<'_>) -> Option<Problem> {
+    let mut required = REQUIRED.iter().filter(|(name, _)| *name == message.descriptor().name());
+    required.find_map(|&(_, field)| match message.get(field) {
+        Some(Value::Message(inner)) if inner.as_bytes() != Some(&[]) => missing(inner),
+        Some(Value::Bytes([_, ..])) => None,
+        _ => Some(Problem::Missing(field)),
+    })
+}

@@ -1,0 +1,177 @@
+//! Which parts of a summary each type has.
+
+use alloc::string::String;
+
+use super::cluster::{Cluster, Process};
+use super::executable::{Code, IfrtProgram, Payload, Target};
+use super::hlo::{Memory, Module, Snapshot};
+use super::mesh::Mesh;
+use super::options::{Assignment, CompileOptions};
+use crate::compile::{CompileOptionsProto, ExecutableAndOptionsProto};
+use crate::cpu::CompilationResultProto;
+use crate::data::DeviceAssignmentProto;
+use crate::distributed::{GlobalTopologyProto, LocalTopologyProto};
+use crate::file::container::Layer;
+use crate::file::document::{CpuExecutable, Document, GpuProgram};
+use crate::hlo::{
+    HloModuleProto, HloModuleProtoWithConfig, HloProto, HloSnapshot, HloUnoptimizedSnapshot,
+};
+use crate::reflect::Dynamic;
+use crate::tpu::TopologyProto;
+use crate::xrt::XlaComputation;
+use crate::{Message, View};
+
+plain_data! {
+    /// What a message says. Each type fills in the parts that it has.
+    pub struct Contents {
+        /// An executable's payload, where that is read as bytes.
+        pub payload: Option<Payload>,
+        /// What IFRT says of a program whose HLO is not read.
+        pub ifrt_program: Option<IfrtProgram>,
+        /// The devices of an XRT computation.
+        pub xrt: Option<Xrt>,
+        /// The HLO module.
+        pub module: Option<Module>,
+        /// Its buffers.
+        pub memory: Option<Memory>,
+        /// What it was compiled to.
+        pub code: Option<Code>,
+        /// What it was compiled for.
+        pub target: Option<Target>,
+        /// One run of it.
+        pub snapshot: Option<Snapshot>,
+        /// The PJRT client that wrote an executable.
+        pub client: Option<String>,
+        /// The compile options.
+        pub options: Option<CompileOptions>,
+        /// A device assignment that is a message of its own.
+        pub assignment: Option<Assignment>,
+        /// A TPU mesh.
+        pub mesh: Option<Mesh>,
+        /// The devices of a distributed job.
+        pub cluster: Option<Cluster>,
+        /// The devices of one of its processes.
+        pub process: Option<Process>,
+    }
+
+    /// The devices of an XRT computation.
+    pub struct Xrt {
+        /// How many replicas there are.
+        pub replicas: i32,
+        /// How many cores each has.
+        pub cores: i32,
+    }
+}
+
+impl Contents {
+    pub(super) fn of(document: &Document<'_>, message: Dynamic<'_>) -> Option<Self> {
+        let mut contents = Self::default();
+        let mut reader = Reader { message, contents: &mut contents, is_known: false };
+        reader
+            .of(|own, executable: &ExecutableAndOptionsProto<'_>| {
+                own.executable(document, executable)
+            })
+            .of(|own, executable: &CpuExecutable<'_>| {
+                own.cpu_program(&executable.serialized_executable().unwrap_or_default());
+                own.envelope(executable.pjrt_client_name(), executable.compile_options());
+            })
+            .of(|own, options: &CompileOptionsProto<'_>| {
+                own.options = Some(CompileOptions::of(options))
+            })
+            .of(|own, devices: &DeviceAssignmentProto<'_>| {
+                own.assignment = Some(Assignment::of(devices))
+            })
+            .of(|own, topology: &TopologyProto<'_>| own.mesh = Some(Mesh::of(topology)))
+            .of(|own, topology: &GlobalTopologyProto<'_>| own.cluster = Some(Cluster::of(topology)))
+            .of(|own, process: &LocalTopologyProto<'_>| own.process = Some(Process::of(process)))
+            .of(|own, module: &HloModuleProto<'_>| own.module = Some(Module::of(module)))
+            .of(Self::configured_module)
+            .of(Self::hlo)
+            .of(Self::snapshot)
+            .of(Self::unoptimized_snapshot)
+            .of(Self::xrt_computation)
+            .of(Self::cpu_program);
+        reader.is_known.then_some(contents)
+    }
+
+    fn executable(&mut self, document: &Document<'_>, executable: &ExecutableAndOptionsProto<'_>) {
+        let split = document.split_payload(executable.reflect());
+        self.payload = Some(Payload::of(executable.serialized_executable(), split.as_ref()));
+        self.envelope(executable.pjrt_client_name(), executable.compile_options());
+        if let Some(Ok(split)) = split
+            && split.type_name() == Some(GpuProgram::DESCRIPTOR.name())
+            && let Ok(program) = GpuProgram::parse(split.message())
+        {
+            return self.gpu_program(&program);
+        }
+        self.ifrt_program = document.layers().iter().find_map(|layer| match layer {
+            Layer::Ifrt(metadata) => Some(IfrtProgram::of(&metadata.view())),
+            _ => None,
+        });
+    }
+
+    fn envelope(&mut self, client: &str, options: Option<CompileOptionsProto<'_>>) {
+        self.client = (!client.is_empty()).then(|| client.into());
+        self.options = Some(CompileOptions::of(&options.unwrap_or_default()));
+    }
+
+    fn cpu_program(&mut self, program: &CompilationResultProto<'_>) {
+        self.configured_module(&program.hlo_module().unwrap_or_default());
+        self.memory = program.buffer_assignment().map(Memory::of);
+        self.code = Some(Code::of_cpu(program));
+        self.target = Target::of_cpu(program);
+    }
+
+    fn gpu_program(&mut self, program: &GpuProgram<'_>) {
+        self.configured_module(&program.hlo_module_with_config().unwrap_or_default());
+        self.memory = program.buffer_assignment().map(Memory::of);
+        self.code = Some(Code::of_gpu(program));
+        self.target = Target::of_gpu(program.gpu_topology(), None);
+    }
+
+    fn configured_module(&mut self, module: &HloModuleProtoWithConfig<'_>) {
+        self.module = Some(Module::of(&module.hlo_module().unwrap_or_default()));
+    }
+
+    fn hlo(&mut self, hlo: &HloProto<'_>) {
+        self.module = Some(Module::of(&hlo.hlo_module().unwrap_or_default()));
+        self.memory = hlo.buffer_assignment().map(Memory::of);
+    }
+
+    fn snapshot(&mut self, snapshot: &HloSnapshot<'_>) {
+        self.hlo(&snapshot.hlo().unwrap_or_default());
+        self.snapshot = Some(Snapshot::of(snapshot));
+    }
+
+    fn unoptimized_snapshot(&mut self, snapshot: &HloUnoptimizedSnapshot<'_>) {
+        self.module = Some(Module::of(&snapshot.hlo_module().unwrap_or_default()));
+        let partitions = Some(snapshot.partitions().len());
+        self.snapshot = Some(Snapshot { partitions, ..Snapshot::default() });
+    }
+
+    fn xrt_computation(&mut self, computation: &XlaComputation<'_>) {
+        let config = computation.config().unwrap_or_default();
+        self.xrt = Some(Xrt { replicas: config.replica_count(), cores: config.core_count() });
+        self.snapshot(&computation.hlo_snapshot().unwrap_or_default());
+    }
+}
+
+struct Reader<'c, 'a> {
+    message: Dynamic<'a>,
+    contents: &'c mut Contents,
+    is_known: bool,
+}
+
+impl<'a> Reader<'_, 'a> {
+    /// Runs `read` if the message is of its type.
+    fn of<V>(&mut self, read: impl FnOnce(&mut Contents, &V)) -> &mut Self
+    where
+        V: View<'a, Message: Message<View<'a> = V>>,
+    {
+        if let Some(view) = self.message.downcast::<V::Message>() {
+            read(self.contents, &view);
+            self.is_known = true;
+        }
+        self
+    }
+}

@@ -103,7 +103,7 @@ fn hint(error: &DocumentError) -> Option<String> {
             r#"keep the shell from removing the quotes: 'PATH="text"'"#
         }
         DocumentError::Unknown(_) => "--drop-unknown leaves them out",
-        DocumentError::Comment { .. } => "`convert --to text` writes a copy without comments",
+        DocumentError::Comment { .. } => "move the comment out of that value",
         _ => return None,
     };
     Some(hint.into())

@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::{ENTRY, OLD_OPTIONS, SNAPSHOT, Scratch, assert_says, pipe, read, run};
+use crate::{ENTRY, OLD_OPTIONS, Run, SNAPSHOT, Scratch, assert_says, pipe, read, run};
 
 const VERSION: &str = "compile_options.profile_version";
 
@@ -98,14 +98,47 @@ fn the_file_is_replaced_whole_with_its_mode_and_behind_its_link() {
 }
 
 #[test]
-fn comments_are_kept_or_the_edit_is_refused() {
-    let set = |text: &str| {
-        pipe(text, &["set", "-", "-tOpMetadata", "--from=text", "source_line=2", "-o-"])
-    };
-    let header = "# proto-message: xla.OpMetadata\n\n  # Ours.\n";
-    let edited = set(&format!("\u{feff}{header}op_name: 'a\\'#b'")).text();
-    assert_eq!(edited, format!("{header}op_name: \"a\\'#b\"\nsource_line: 2\n"));
-    set("# First.\nop_name: 'a'\nsource_line: 1  # Why.").fails(2, &["comment on line 3"]);
+fn a_commented_file_changes_only_where_it_is_edited() {
+    let old = "\u{feff}# proto-message: xla.CompileOptionsProto
+env_option_overrides { key: 'z#\\'' value { int_field: - 1 } }  # Last.
+env_option_overrides { key: 'a' value { int_field: 1 } }  # First.
+argument_layouts <dimensions: [2, 3]>,
+argument_layouts {
+  # Two.
+  dimensions: 4  # Rows.
+  dimensions: 5  # Columns.
+}
+parameter_is_tupled_arguments: false
+profile_version: 0x10  # Why.
+";
+    let overrides = "env_option_overrides {\n  key: \"b\"\n  value {\n    int_field: 2\n  }\n}\n";
+    for (edit, from, to) in [
+        ("profile_version=16", "", ""),
+        ("profile_version=7", "0x10", "7"),
+        ("compile_portable_executable=true", "Why.\n", "Why.\ncompile_portable_executable: true\n"),
+        ("argument_layouts[1].dimensions[0]=9", ": 4", ": 9"),
+        ("argument_layouts[1].dimensions=[4, 8, 5]", "Rows.\n", "Rows.\n  dimensions: 8\n"),
+        ("argument_layouts[0].dimensions[1]=9", "[2, 3]", "2 dimensions: 9 "),
+        ("--clear=argument_layouts[0]", "argument_layouts <dimensions: [2, 3]>,\n", ""),
+        ("env_option_overrides['b'].int_field=2", "First.\n", &format!("First.\n{overrides}")),
+    ] {
+        for newline in ["\n", "\r\n"] {
+            let [old, new] =
+                [old, &old.replacen(from, to, 1)].map(|text| text.replace('\n', newline));
+            assert_eq!(set_text(&old, edit).text(), new, "{edit}");
+        }
+    }
+    set_text(old, "--clear=argument_layouts").fails(2, &["comment on line 6"]);
+    for old in ["# Alone.", "# Alone.\n"] {
+        assert_eq!(
+            set_text(old, "profile_version=7").text().trim_end(),
+            "# Alone.\nprofile_version: 7"
+        );
+    }
+}
+
+fn set_text(options: &str, edit: &str) -> Run {
+    pipe(options, &["set", "-", "-tCompileOptionsProto", "--from=text", edit, "-o-"])
 }
 
 #[test]

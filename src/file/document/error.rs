@@ -73,8 +73,8 @@ pub enum DocumentError {
     /// A value has no form in JSON.
     #[error(transparent)]
     Json(json::Error),
-    /// Writing the text anew would lose a comment.
-    #[error("the comment on line {line} would be lost: only those before the first field are kept")]
+    /// A comment lies inside a value that an edit has replaced.
+    #[error("the comment on line {line} would be lost with the value around it")]
     Comment {
         /// The line of the first such comment, counted from 1.
         line: usize,

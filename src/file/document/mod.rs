@@ -24,10 +24,11 @@ mod format;
 mod likely;
 mod open;
 mod options;
+mod outline;
 mod payload;
 
 use alloc::borrow::Cow;
-use alloc::string::ToString;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 pub use check::{Problem, Unchecked};
@@ -41,8 +42,8 @@ use crate::compile::ExecutableAndOptionsProto;
 use crate::file::container::{self, Container, ContainerError, Content, Layer, Signature};
 use crate::path::{ParseError, Path};
 use crate::reflect::{Dynamic, MessageDescriptor, Value};
+use crate::text::Text;
 use crate::{types, unknown};
-use comments::Comments;
 
 /// The kind of container that a file with this name is taken for, such as "gzip file".
 pub fn container_by_name(name: &std::path::Path) -> Option<&'static str> {
@@ -57,7 +58,8 @@ pub struct Document<'a> {
     max_decompressed: u64,
     layers: Vec<Layer<'a>>,
     format: Format,
-    comments: Comments,
+    /// The file's text, if it has comments.
+    commented: Option<String>,
     descriptor: &'static MessageDescriptor,
     /// The type that the file's text was written as, which may differ in its payload.
     written_as: &'static MessageDescriptor,
@@ -83,7 +85,7 @@ impl<'a> Document<'a> {
 
     /// Whether the file is text format with comments, which its message does not hold.
     pub fn has_comments(&self) -> bool {
-        !self.comments.header.is_empty() || self.comments.later_line.is_some()
+        self.commented.is_some()
     }
 
     /// The full name of the message's type. A split container may name one that is not declared,
@@ -160,28 +162,25 @@ impl<'a> Document<'a> {
         Ok(())
     }
 
-    /// The message in the format and the containers that it came in. Text is written anew, below
-    /// the comments that came before its first field.
+    /// The message in the format and the containers that it came in. Text with comments changes
+    /// only where the message has; other text, and JSON, is written anew.
     ///
     /// # Errors
     ///
-    /// As for [`Format::encode`], or if text has a later comment, or if the file could not be opened
-    /// again.
+    /// As for [`Format::encode`], or if a comment lies inside a value that has been replaced, or if
+    /// the file could not be opened again.
     pub fn into_file(self) -> Result<Vec<u8>, DocumentError> {
-        if let Some(line) = self.comments.later_line {
-            return Err(DocumentError::Comment { line });
-        }
         if matches!(self.layers.last(), Some(Layer::CacheEntry { .. } | Layer::Ifrt(_)))
             && !container::is_bare_executable(&self.bytes)
         {
             return Err(DocumentError::EmptyExecutable);
         }
-        let content = match self.format {
-            Format::Binary => self.bytes.into_cow().into_owned(),
-            format => {
-                let mut text = Vec::from(self.comments.header.as_bytes());
-                format.write(self.message_as(self.written_as)?, &mut text)?;
-                text
+        let content = match (self.format, &self.commented) {
+            (Format::Binary, _) => self.bytes.into_cow().into_owned(),
+            (format, None) => format.encode(self.message_as(self.written_as)?)?,
+            (_, Some(old)) => {
+                let new = Text::new(self.message_as(self.written_as)?).resolving(types::resolve);
+                comments::merge(self.written_as, old, &new.export()?)?.into()
             }
         };
         Ok(container::wrap(&self.layers, content)?)

@@ -2,10 +2,9 @@
 
 use alloc::vec::Vec;
 
-use super::comments::Comments;
 use super::format::{Format, utf8};
 use super::payload::{CpuExecutable, Payload};
-use super::{Document, DocumentError, Options, likely};
+use super::{Document, DocumentError, Options, likely, outline};
 use crate::compile::ExecutableAndOptionsProto;
 use crate::file::container::{self, Container, ContainerError, Signature, Undeclared};
 use crate::reflect::MessageDescriptor;
@@ -40,7 +39,7 @@ impl<'a> Document<'a> {
             max_decompressed: options.container.max_decompressed,
             layers,
             format,
-            comments: Comments::default(),
+            commented: None,
             descriptor,
             written_as: descriptor,
             bytes,
@@ -48,8 +47,8 @@ impl<'a> Document<'a> {
         if format != Format::Binary {
             let text = utf8(&document.bytes)?;
             let (written_as, bytes) = parse(format, descriptor, text)?;
-            if format == Format::Text {
-                document.comments = Comments::of(text);
+            if format == Format::Text && outline::first_comment(text, 0..text.len()).is_some() {
+                document.commented = Some(text.into());
             }
             (document.written_as, document.bytes) = (written_as, bytes.into());
         }

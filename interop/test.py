@@ -81,6 +81,13 @@ class Interop(unittest.TestCase):
                 self.assertEqual(run_cached(folder, compression), {"hits": 1, "result": squares})
                 self.assertEqual(run("xlawire", "get", entry, path), b"7\n")
 
+    def test_older_releases_load_what_we_edited(self):
+        for folder in map(Path, os.environ["XLAWIRE_OLDER_JAX"].split(":")):
+            with self.subTest(folder.name):
+                command = [sys.executable, "-B", Path(__file__).with_name("older.py"), BUILD]
+                environment = os.environ | {"PYTHONPATH": str(folder)}
+                subprocess.run(command, env=environment, check=True)
+
     def test_prints_shapes_as_we_do(self):
         for name, options, text in cases("shapes"):
             with self.subTest(name):

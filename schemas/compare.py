@@ -1,118 +1,146 @@
 #!/usr/bin/env python3
-"""Reports how the schemas in this folder differ from those built into an installed jaxlib.
+"""Prints what xlawire does not declare yet, as the source of `message!`.
 
-Run it with a Python that has jaxlib and protobuf, and with protoc on the PATH. It exits with 1 if
-jaxlib has a field or an enum value that the schemas lack or declare differently. What only the
-schemas have is listed too, but is no fault: they keep what older releases wrote.
+With no file it looks at the jaxlib that is installed. It needs Python's protobuf, and protoc on
+the PATH. It exits with 1 if it printed a declaration.
 """
 
+import argparse
 import importlib.metadata
-import importlib.util
-import mmap
-import pathlib
 import subprocess
 import sys
-import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
-from google.protobuf import descriptor_pb2
-from google.protobuf.message import DecodeError
+import declare
+import descriptors
+from descriptors import Type, Types
+from google.protobuf.descriptor_pb2 import DescriptorProto, EnumDescriptorProto
 
-Field = descriptor_pb2.FieldDescriptorProto
-SCHEMAS = pathlib.Path(__file__).parent
-# The fields of a FileDescriptorProto that have a length, and its one varint, `edition`.
-FILE_TAGS = {number << 3 | 2 for number in (1, 2, 3, 4, 5, 6, 7, 8, 12)}
-NUMBER_TAGS = {10 << 3, 11 << 3, 14 << 3}
-
-
-def our_files():
-    with tempfile.NamedTemporaryFile() as out:
-        sources = [str(path) for path in SCHEMAS.rglob("*.proto")]
-        subprocess.run(["protoc", f"-I{SCHEMAS}", f"-o{out.name}", *sources], check=True)
-        return descriptor_pb2.FileDescriptorSet.FromString(out.read()).file
+SCHEMAS = Path(__file__).parent
 
 
-def read_varint(data, pos):
-    value = shift = 0
-    while data[pos] & 0x80:
-        value, shift, pos = value | (data[pos] & 0x7F) << shift, shift + 7, pos + 1
-    return value | data[pos] << shift, pos + 1
+def members(owner: Type, types: Types) -> dict[int, tuple[str, str]]:
+    """The declaration of each field or enum value by its number, with a note on where it goes."""
+    if isinstance(owner.proto, EnumDescriptorProto):
+        values = reversed(owner.proto.value)
+        return {value.number: (f"{value.name} = {value.number},", "") for value in values}
+    lines = {}
+    for field in owner.proto.field:
+        oneof = declare.oneof_name(owner.proto, field)
+        note = f" // In the oneof {oneof}." if oneof else ""
+        lines[field.number] = declare.field_line(owner, field, types), note
+    return lines
 
 
-def embedded_file(library, name):
-    """The descriptor that generated C++ code embeds, which opens with the file's name."""
-    start = library.find(descriptor_pb2.FileDescriptorProto(name=name).SerializeToString() + b"\x12")
-    if start < 0:
-        return None
-    end, previous = start, 0
-    # Its fields ascend, and it ends where they stop doing so.
-    while (tag := library[end]) >= previous and tag in FILE_TAGS | NUMBER_TAGS:
-        value, end = read_varint(library, end + 1)
-        end, previous = end + (value if tag in FILE_TAGS else 0), tag
-    try:
-        return descriptor_pb2.FileDescriptorProto.FromString(library[start:end])
-    except DecodeError:
-        return None
+def retired(owner: Type) -> set[int]:
+    """The numbers of the members that have a `Retired` comment after them in schemas/."""
+    *_, name = owner.name.split(".")
+    path = SCHEMAS / owner.file.name
+    numbers, scopes = set(), []
+    for words in map(str.split, path.read_text().splitlines() if path.exists() else []):
+        if words[-1:] == ["{"]:
+            scopes.append(scopes[-1] if words[0] == "oneof" else words[1])
+        elif words == ["}"]:
+            scopes.pop()
+        elif "Retired" in words and scopes[-1:] == [name]:
+            numbers.add(int(words[words.index("=") + 1].rstrip(";")))
+    return numbers
 
 
-def members(scope, messages, enums):
-    """Yields each type's full name, and its members' declarations by number."""
-    for enum in enums:
-        yield f"{scope}.{enum.name}", {value.number: value.name for value in reversed(enum.value)}
-    for message in messages:
-        name = f"{scope}.{message.name}"
-        yield name, {field.number: declaration(message, field) for field in message.field}
-        yield from members(name, message.nested_type, message.enum_type)
+def changes(name: str, ours: Types, theirs: Types) -> Iterator[str]:
+    """The lines to add to or change in a type that both sides have."""
+    here, there = members(ours[name], ours), members(theirs[name], theirs)
+    for number, (line, note) in sorted(there.items()):
+        if number not in here:
+            yield line + note
+        elif here[number] != (line, note):
+            yield f"{line}{note} // Declared as `{here[number][0]}`"
+    for number in sorted(here.keys() - there.keys() - retired(ours[name])):
+        yield f"// Not there, so perhaps retired: {here[number][0]}"
 
 
-def declaration(message, field):
-    if field.label == Field.LABEL_REPEATED:
-        label = "repeated "
-    elif field.proto3_optional:
-        label = "optional "
-    elif field.HasField("oneof_index"):
-        label = f"oneof {message.oneof_decl[field.oneof_index].name} "
+def missing_types(roots: Iterable[str], ours: Types, theirs: Types) -> set[str]:
+    """The types that `roots` lead to and that are not declared. Map entries need no declaration."""
+    seen, pending = set(), list(roots)
+    while pending:
+        if (name := pending.pop()) not in seen:
+            seen.add(name)
+            if isinstance(message := theirs[name].proto, DescriptorProto):
+                pending += [field.type_name[1:] for field in message.field if field.type_name]
+    return {name for name in seen - ours.keys() if not is_map_entry(theirs[name])}
+
+
+def is_map_entry(each: Type) -> bool:
+    return isinstance(each.proto, DescriptorProto) and each.proto.options.map_entry
+
+
+def is_only_a_scope(each: Type) -> bool:
+    """Whether schemas/ has this message only for the types nested in it."""
+    message = each.proto
+    return (
+        isinstance(message, DescriptorProto)
+        and not message.field
+        and bool(message.nested_type or message.enum_type)
+    )
+
+
+def report(ours: Types, theirs: Types, roots: Iterable[str]) -> Iterator[str]:
+    """A paragraph for each type that differs, and then the new types."""
+    shared = [
+        name
+        for name, each in ours.items()
+        if name in theirs and not is_only_a_scope(each) and not is_map_entry(each)
+    ]
+    for name in shared:
+        if lines := list(changes(name, ours, theirs)):
+            yield "\n".join([f"// In {name}:", *lines])
+    missing = missing_types([*shared, *roots], ours, theirs)
+    for name, each in theirs.items():
+        if name in missing and name.rpartition(".")[0] not in missing:
+            source = declare.indent(declare.declaration(each, theirs, missing))
+            yield f"// From {each.file.name}:\nmessage! {{\n{source}\n}}"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "file",
+        nargs="?",
+        type=Path,
+        help="a .proto file, all of whose types are wanted, or a serialized FileDescriptorSet",
+    )
+    parser.add_argument(
+        "-I", dest="includes", action="append", default=[], type=Path, help="a folder of imports"
+    )
+    parser.add_argument(
+        "--type", action="append", default=[], help="the full name of a further type to declare"
+    )
+    args = parser.parse_args()
+
+    our_files = descriptors.compile_protos(SCHEMAS.rglob("*.proto"), [SCHEMAS])
+    roots = args.type
+    if args.file is None:
+        files = list(descriptors.installed_jaxlib(file.name for file in our_files))
+        print(f"// jaxlib {importlib.metadata.version('jaxlib')}")
+    elif args.file.suffix == ".proto":
+        includes = [*args.includes, args.file.parent, SCHEMAS]
+        files = list(descriptors.compile_protos([args.file], includes))
+        roots += descriptors.index(files[-1:])
     else:
-        label = ""
-    type_name = field.type_name[1:] or Field.Type.Name(field.type).removeprefix("TYPE_").lower()
-    return f"{label}{type_name} {field.name}"
+        files = list(descriptors.read_set(args.file))
+    theirs = descriptors.index(files)
+    if unknown := [name for name in roots if name not in theirs]:
+        parser.error(f"there is no type {unknown[0]}")
 
-
-def types(file):
-    return dict(members(file.package, file.message_type, file.enum_type))
-
-
-def main():
-    folder = pathlib.Path(importlib.util.find_spec("jaxlib").origin).parent
-    libraries = []
-    for path in folder.rglob("*.so"):
-        with path.open("rb") as file:
-            libraries.append(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-
-    faults = 0
-    for file in sorted(our_files(), key=lambda file: file.name):
-        found = (embedded_file(library, file.name) for library in libraries)
-        if (upstream := next(filter(None, found), None)) is None:
-            print(f"not in jaxlib   {file.name}")
-            continue
-        theirs = types(upstream)
-        for name, ours in types(file).items():
-            if not ours and any(other.startswith(f"{name}.") for other in types(file)):
-                continue  # Declared only as the scope of a nested type.
-            if name not in theirs:
-                print(f"only here       {name}")
-                continue
-            for number in sorted(ours.keys() | theirs[name].keys()):
-                here, there = ours.get(number), theirs[name].get(number)
-                if there is None:
-                    print(f"only here       {name}: {here} = {number}")
-                elif here != there:
-                    faults += 1
-                    verdict = "only in jaxlib" if here is None else "differs"
-                    print(f"{verdict:15} {name}: {there} = {number}" + (f", here {here}" if here else ""))
-    version = importlib.metadata.version("jaxlib")
-    print(f"{faults} declarations of jaxlib {version} are missing or different")
-    return int(faults > 0)
+    paragraphs = list(report(descriptors.index(our_files), theirs, roots))
+    print("\n\n".join(paragraphs) or "// Nothing is missing.")
+    return int(bool(paragraphs))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except (OSError, subprocess.CalledProcessError) as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)

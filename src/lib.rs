@@ -45,6 +45,7 @@ pub mod gpu;
 pub mod hlo;
 pub mod ifrt;
 pub mod pjrt;
+pub mod release;
 pub mod split;
 pub mod tensorflow;
 pub mod tma;
@@ -76,4 +77,6 @@ mod manual {
     struct Text;
     #[doc = include_str!("../docs/containers.md")]
     struct Containers;
+    #[doc = include_str!("../docs/releases.md")]
+    struct Releases;
 }

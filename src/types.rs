@@ -103,7 +103,7 @@ pub fn resolve(full_name: &str) -> Option<&'static MessageDescriptor> {
 }
 
 /// The type of a field's messages. A map's entry is not a type in its own right.
-fn held_message(field: &'static FieldDescriptor) -> Option<&'static MessageDescriptor> {
+pub(crate) fn held_message(field: &'static FieldDescriptor) -> Option<&'static MessageDescriptor> {
     field.map_fields().map_or(field, |(_, value)| value).message()
 }
 

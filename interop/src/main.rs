@@ -1,5 +1,6 @@
 //! Writes the messages that `interop/test.py` hands to real XLA.
 
+mod older;
 mod options;
 mod values;
 
@@ -17,6 +18,7 @@ fn main() -> Result {
     match Vec::from_iter(arguments.iter().map(String::as_str))[..] {
         ["assign", device] => assign(device.parse()?),
         ["reassign", device] => reassign(device.parse()?),
+        ["edit-older"] => older::edit(),
         ["options"] => options::traps(),
         ["overrides"] => options::overrides(),
         ["shapes"] => values::shapes(),

@@ -142,21 +142,27 @@ message! {
     /// The libraries and code generators among which the autotuner chooses.
     pub enum Backend = "xla.autotuner.Backend" {
         UNSPECIFIED_BACKEND = 0,
-        CUDNN = 1,
-        TRITON = 2,
-        CUBLASLT = 4,
-        HIPBLASLT = 6,
-        MIOPEN = 7,
+        CUDNN | AUTOTUNE_BACKEND_CUDNN = 1,
+        TRITON | AUTOTUNE_BACKEND_TRITON = 2,
+        CUBLAS | AUTOTUNE_BACKEND_CUBLAS = 3 [retired = "0.10.1"],
+        CUBLASLT | AUTOTUNE_BACKEND_CUBLASLT = 4,
+        ROCBLAS | AUTOTUNE_BACKEND_ROCBLAS = 5 [retired = "0.10.1"],
+        HIPBLASLT | AUTOTUNE_BACKEND_HIPBLASLT = 6,
+        MIOPEN | AUTOTUNE_BACKEND_MIOPEN = 7,
         CUSTOM_KERNEL = 8,
         BLOCK_LEVEL_EMITTER = 9,
         NATIVE_EMITTER = 10,
         LLVM_KERNEL_EMITTER = 11,
+        CUBLAS_FISSION = 12 [retired = "0.10.1"],
         CUBLASLT_FISSION = 13,
         CUSTOM_KERNEL_FISSION = 14,
+        ROCBLAS_FISSION = 15 [retired = "0.10.1"],
         HIPBLASLT_FISSION = 16,
         YNNPACK = 17,
         BLOCK_LEVEL_EMITTER_CPU = 18,
         TENSOR_IR = 19,
         CUDNN_FISSION = 20,
+        /// It was number 0, which now means something else. See [`crate::release`].
+        AUTOTUNE_BACKEND_ALL = 100 [retired = "0.9.0"],
     }
 }

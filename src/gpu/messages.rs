@@ -7,10 +7,13 @@ use crate::message;
 message! {
     /// The size and the hardware of a GPU cluster. The three counts are -1 if it is not symmetric.
     pub struct GpuTopologyProto = "xla.GpuTopologyProto" {
+        1 device_ids: repeated int32 [retired = "0.7.0"],
+        2 gpu_version: enum GpuVersionProto [retired = "0.4.31"],
         3 platform_version: string,
-        4 num_partitions: int32,
-        5 num_hosts_per_partition: int32,
+        4 num_partitions | num_slices: int32,
+        5 num_hosts_per_partition | num_hosts_per_slice: int32,
         6 num_devices_per_host: int32,
+        7 core_count_per_chip: int32 [retired = "0.4.31"],
         8 gpu_target_config: GpuTargetConfigProto,
         9 host_target_machine_options: TargetMachineOptionsProto,
         10 num_devices_per_process: optional int32,
@@ -20,6 +23,7 @@ message! {
     pub struct GpuTargetConfigProto = "stream_executor.GpuTargetConfigProto" {
         1 gpu_device_info: GpuDeviceInfoProto,
         4 platform_name: string,
+        5 dnn_version_info: DnnVersionInfoProto [retired = "0.11.0"],
         6 autotune_results: AutotuneResults,
         7 device_description_str: string,
         8 runtime_version: RuntimeVersionProto,
@@ -91,13 +95,14 @@ message! {
             UNSPECIFIED = 0,
             NONE = 1,
             ACCELERATED_FEATURES = 2,
-            FAMILY_COMPATIBLE_FEATURES = 3,
+            FAMILY_COMPATIBLE_FEATURES | FORWARD_COMPATIBLE_FEATURES = 3,
         }
     }
 
     /// The architecture of an Intel GPU.
     pub struct OneApiComputeCapabilityProto = "stream_executor.OneAPIComputeCapabilityProto" {
         1 architecture: string,
+        2 variant: string [retired = "0.12.0"],
         3 generation: optional uint32,
     }
 
@@ -130,5 +135,19 @@ message! {
         1 major: int32,
         2 minor: int32,
         3 patch: int32,
+    }
+
+    /// The version of cuDNN or MIOpen, as releases up to 0.11.0 gave it.
+    pub struct DnnVersionInfoProto = "stream_executor.DnnVersionInfoProto" {
+        1 major: int32,
+        2 minor: int32,
+        3 patch: int32,
+    }
+
+    /// The models of GPU that releases up to 0.4.31 told apart.
+    pub enum GpuVersionProto = "xla.GpuVersionProto" {
+        GPU_VERSION_UNSPECIFIED = 0,
+        GPU_VERSION_A100 = 1,
+        GPU_VERSION_H100 = 2,
     }
 }

@@ -17,6 +17,7 @@ message! {
     /// The devices of the CPU platform.
     pub struct CpuTopologyProto = "xla.CpuTopologyProto" {
         1 cpu_devices: repeated cpu_topology_proto::CpuDevice,
+        4 machine_attributes: repeated string [retired = "0.9.0"],
         5 target_machine_options: TargetMachineOptionsProto,
     } nested {
         /// One CPU device and the process that it belongs to.

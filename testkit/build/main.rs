@@ -1,7 +1,6 @@
 //! Compiles `schemas/` to a descriptor set, and generates the calls to every typed method from it.
 
 mod generate;
-#[path = "../src/renamed.rs"]
 mod renamed;
 
 use std::error::Error;

@@ -10,7 +10,6 @@ mod event;
 mod literals;
 pub mod oracle;
 mod random;
-mod renamed;
 #[cfg(feature = "typed")]
 pub mod typed;
 pub mod wire;
@@ -18,4 +17,3 @@ pub mod wire;
 pub use event::{Event, assert_same};
 pub use prost_reflect;
 pub use random::Random;
-pub use renamed::earlier_name;

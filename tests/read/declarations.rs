@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use xlawire::reflect::{FieldDescriptor, Label, MessageDescriptor};
 use xlawire::types;
 use xlawire_testkit::prost_reflect::{self, Kind};
-use xlawire_testkit::{earlier_name, oracle, typed};
+use xlawire_testkit::{oracle, typed};
 
 /// What a runtime reads and writes directly. Most other messages are parts of these.
 const CORE: [&str; 18] = [
@@ -34,7 +34,6 @@ const CORE: [&str; 18] = [
 struct Field {
     number: u32,
     name: String,
-    earlier_name: Option<&'static str>,
     label: Label,
     /// One type, or a map's two.
     types: Vec<String>,
@@ -46,7 +45,6 @@ fn declared(field: &FieldDescriptor) -> Field {
     Field {
         number: field.number(),
         name: field.name().into(),
-        earlier_name: field.former_name(),
         label: field.label(),
         types: parts.iter().map(|part| part.type_name().into()).collect(),
         oneof: field.oneof().map(String::from),
@@ -62,7 +60,6 @@ fn specified(field: &prost_reflect::FieldDescriptor) -> Field {
     Field {
         number: field.number(),
         name: field.name().into(),
-        earlier_name: earlier_name(field.full_name()),
         label: match field {
             _ if field.is_map() => Label::Map,
             _ if field.is_packed() => Label::Packed,
@@ -114,17 +111,15 @@ fn every_enum_has_the_same_values_in_both() {
 }
 
 #[test]
-fn the_core_reaches_145_messages_with_1110_fields() {
+fn the_core_reaches_145_messages_with_1108_current_fields() {
     let mut field_counts = BTreeMap::new();
     let mut pending = Vec::from(CORE.map(|name| types::find(name).unwrap()));
     while let Some(message) = pending.pop() {
-        if field_counts.insert(message.name(), message.fields().len()).is_none() {
-            let values = message
-                .fields()
-                .iter()
-                .map(|field| field.map_fields().map_or(field, |(_, value)| value));
+        let current = message.fields().iter().filter(|field| field.last_release().is_none());
+        if field_counts.insert(message.name(), current.clone().count()).is_none() {
+            let values = current.map(|field| field.map_fields().map_or(field, |(_, value)| value));
             pending.extend(values.filter_map(FieldDescriptor::message));
         }
     }
-    assert_eq!((field_counts.len(), field_counts.values().sum()), (145, 1110));
+    assert_eq!((field_counts.len(), field_counts.values().sum()), (145, 1108));
 }

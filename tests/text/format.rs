@@ -199,3 +199,29 @@ fn depth_is_limited_as_on_the_wire() {
     let unknown = (0..1000).fold(vec![8, 1], |inner, _| wire::delimited(99, &inner));
     assert_eq!(format!("{:?}", view(shape, &unknown)).matches("99 {").count(), 100);
 }
+
+#[test]
+fn a_lenient_parse_says_what_it_passed_over() {
+    let parser = Parser::new(ShapeProto::DESCRIPTOR);
+    let text =
+        "dimenions: 1 tuple_shapes { dimenions: 2 new { deep: 1 } element_type: F2 } dimensions: 3";
+    let (bytes, names) = parser.parse_lenient(text).unwrap();
+    assert_eq!(bytes, parser.parse("tuple_shapes {} dimensions: 3").unwrap());
+    assert!(names.iter().map(|name| name.name()).eq(["F2", "dimenions", "new"]));
+
+    let error = parser.parse(text).unwrap_err();
+    assert_eq!(error.kind(), xlawire::text::ParseErrorKind::UnknownField);
+    assert_eq!(error.unknown_name(), Some(&names[1]));
+    assert_eq!(names[1].nearest().as_deref(), Some("dimensions"));
+    assert_eq!(parser.parse("element_type: F2").unwrap_err().unknown_name(), Some(&names[0]));
+    assert_eq!(
+        parser.parse_lenient("new {").unwrap_err().kind(),
+        xlawire::text::ParseErrorKind::Invalid
+    );
+
+    let (bytes, names) = Parser::new(Any::DESCRIPTOR).parse_lenient("[a/b.C] { d: 1 }").unwrap();
+    assert_eq!(
+        (&bytes[..], names[0].kind()),
+        (&b""[..], xlawire::text::ParseErrorKind::UnknownType)
+    );
+}

@@ -157,3 +157,26 @@ fn depth_is_limited_as_on_the_wire() {
     let ignored = format!(r#"{{"old": {}}}"#, nested("[", "]", 100_000));
     assert_eq!(Parser::new(DEVICE).ignore_unknown().parse(&ignored).unwrap(), b"");
 }
+
+#[test]
+fn a_lenient_parse_says_what_it_passed_over() {
+    let parser = Parser::new(xlawire::data::ShapeProto::DESCRIPTOR);
+    let json = r#"{"tupleShape": [{"a": 1}], "elementType": "F2", "dimensions": [3]}"#;
+    let (bytes, names) = parser.parse_lenient(json).unwrap();
+    assert_eq!(bytes, parser.parse(r#"{"dimensions": [3]}"#).unwrap());
+    assert!(names.iter().map(|name| name.name()).eq(["F2", "tupleShape"]));
+    assert_eq!(parser.parse(json).unwrap_err().unknown_name(), Some(&names[1]));
+    assert_eq!(names[1].nearest().as_deref(), Some("tupleShapes"));
+
+    let any = Parser::new(xlawire::well_known::Any::DESCRIPTOR);
+    let (bytes, names) = any.parse_lenient(r#"{"@type": "a/b.C", "d": 1}"#).unwrap();
+    assert_eq!((&bytes[..], names[0].name()), (&b""[..], "a/b.C"));
+}
+
+#[test]
+fn every_earlier_name_is_accepted() {
+    let parser = Parser::new(xlawire::hlo::original_value_recovery_table_proto::Entry::DESCRIPTOR);
+    for name in ["oldOriginalArray", "replaced_original_array", "removedOriginalArray"] {
+        assert_eq!(parser.parse(&format!(r#"{{"{name}": {{}}}}"#)).unwrap(), b"\x0a\x00");
+    }
+}

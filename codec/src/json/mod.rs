@@ -23,4 +23,4 @@ mod well_known;
 pub use parse::Parser;
 pub use print::{Error, Json};
 
-pub use crate::text::ParseError;
+pub use crate::text::{ParseError, ParseErrorKind, UnknownName};

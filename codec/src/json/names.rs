@@ -8,6 +8,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use crate::reflect::{FieldDescriptor, Label, MessageDescriptor, Type, any};
 use crate::text::context::find_from;
+pub(super) use crate::text::unknown_name::camel_case;
 
 /// A message type, with the JSON names of its fields.
 pub(super) struct Names {
@@ -64,7 +65,7 @@ impl Names {
         let is_current = |member: &Member| member.json_name == name || member.field.name() == name;
         let is_former = |former: &str| former == name || camel_case(former) == name;
         find_from(&self.members, next, is_current).or_else(|| {
-            self.members.iter().find(|member| member.field.former_name().is_some_and(is_former))
+            self.members.iter().find(|member| member.field.names().skip(1).any(is_former))
         })
     }
 }
@@ -93,20 +94,6 @@ impl Member {
 
 pub(super) fn is_null(field: &FieldDescriptor) -> bool {
     field.enumeration().is_some_and(|names| names.name() == "google.protobuf.NullValue")
-}
-
-/// Drops each underscore, and makes a capital of the letter after it.
-pub(super) fn camel_case(name: &str) -> String {
-    let mut camel = String::with_capacity(name.len());
-    let mut is_after_underscore = false;
-    for letter in name.chars() {
-        match (core::mem::replace(&mut is_after_underscore, letter == '_'), letter) {
-            (_, '_') => {}
-            (true, _) => camel.push(letter.to_ascii_uppercase()),
-            (false, _) => camel.push(letter),
-        }
-    }
-    camel
 }
 
 /// A declaration that takes a well-known name without the fields to match is an ordinary message.

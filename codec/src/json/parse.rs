@@ -12,8 +12,9 @@ use super::names::{Form, Member, Names};
 use super::scalar::{ScalarSeed, StringSeed, map_key};
 use super::well_known::WellKnown;
 use crate::reflect::{Label, MessageDescriptor, Resolver};
-use crate::text::context::{Context, Seen, given_twice, without_mark};
-use crate::text::error::{hint, quote};
+use crate::text::context::{Context, Log, Options, Seen, given_twice, without_mark};
+use crate::text::error::quote;
+use crate::text::unknown_name::{Scope, UnknownName};
 use crate::write::{Scalar, Sink};
 
 /// Reads JSON, in time linear in the text. A field may have its JSON name or its declared one.
@@ -23,26 +24,26 @@ use crate::write::{Scalar, Sink};
 #[derive(Clone, Copy, Debug)]
 pub struct Parser {
     descriptor: &'static MessageDescriptor,
-    context: Context,
+    options: Options,
 }
 
 impl Parser {
     /// A parser of the described message.
     pub const fn new(descriptor: &'static MessageDescriptor) -> Self {
-        Self { descriptor, context: Context::NEW }
+        Self { descriptor, options: Options::NEW }
     }
 
     /// Looks up the type of each `Any` with `resolver`. None can be read without its type.
     #[must_use]
     pub const fn resolving(mut self, resolver: Resolver) -> Self {
-        self.context.resolver = resolver;
+        self.options.resolver = resolver;
         self
     }
 
     /// Passes over the names of fields and of enum values that are not declared.
     #[must_use]
     pub const fn ignore_unknown(mut self) -> Self {
-        self.context.ignores = |_| true;
+        self.options.ignores = |_| true;
         self
     }
 
@@ -50,10 +51,25 @@ impl Parser {
     ///
     /// # Errors
     ///
-    /// The first fault in the text, or a message past the limits of depth and size.
+    /// The first error in the text, or a message past the limits of depth and size.
     pub fn parse(&self, text: &str) -> Result<Vec<u8>, ParseError> {
-        let text = without_mark(text);
-        from_str(text, *self).map_err(|error| {
+        self.parse_logging(text, &Log::default())
+    }
+
+    /// As [`Self::parse`], but passes over the fields, the enum values and the types in an `Any`
+    /// that are not declared. Gives their names too, each once, sorted by parent and name.
+    ///
+    /// # Errors
+    ///
+    /// Any other error in the text.
+    pub fn parse_lenient(&self, text: &str) -> Result<(Vec<u8>, Vec<UnknownName>), ParseError> {
+        let log = Log::lenient();
+        Ok((self.parse_logging(text, &log)?, log.into_passed_over()))
+    }
+
+    fn parse_logging(&self, text: &str, log: &Log) -> Result<Vec<u8>, ParseError> {
+        let (text, context) = (without_mark(text), Context::new(self.options, Some(log)));
+        from_str(text, Root { descriptor: self.descriptor, context }).map_err(|error| {
             // `serde_json` counts columns in bytes, up to and with the last that it has read.
             let lines_before = text.split_inclusive('\n').take(error.line().saturating_sub(1));
             let end = lines_before.map(str::len).sum::<usize>() + error.column();
@@ -63,12 +79,27 @@ impl Parser {
                 Some(found) => format!("not JSON: {} at {}", reason(&error), quote(found)),
                 None => reason(&error),
             };
-            ParseError::new(text, offset, reason)
+            ParseError::new(text, offset, reason).caused_by(log.refused.take())
         })
     }
 }
 
 impl<'de> DeserializeSeed<'de> for Parser {
+    type Value = Vec<u8>;
+
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Vec<u8>, D::Error> {
+        Root { descriptor: self.descriptor, context: Context::new(self.options, None) }
+            .deserialize(input)
+    }
+}
+
+/// Reads the outermost message.
+struct Root<'c> {
+    descriptor: &'static MessageDescriptor,
+    context: Context<'c>,
+}
+
+impl<'de> DeserializeSeed<'de> for Root<'_> {
     type Value = Vec<u8>;
 
     fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Vec<u8>, D::Error> {
@@ -102,7 +133,7 @@ pub(super) fn reason(error: &serde_json::Error) -> String {
 pub(super) struct MessageSeed<'p, 'w> {
     pub names: &'static Names,
     pub sink: &'p mut Sink<'w>,
-    pub context: &'p Context,
+    pub context: &'p Context<'p>,
 }
 
 impl<'de> DeserializeSeed<'de> for MessageSeed<'_, '_> {
@@ -148,15 +179,8 @@ pub(super) fn pass_over<'de, A: MapAccess<'de>>(
     object: &mut A,
     context: &Context,
 ) -> Result<(), A::Error> {
-    if (context.ignores)(name) {
-        return object.next_value().map(|IgnoredAny| ());
-    }
-    let hint = hint(name, names.members.iter().map(|member| member.json_name.as_str()));
-    Err(Error::custom(format_args!(
-        "{} has no field {}{hint}",
-        names.descriptor.name(),
-        quote(name)
-    )))
+    context.pass_over(Scope::json_fields(names.descriptor), name).map_err(Error::custom)?;
+    object.next_value().map(|IgnoredAny| ())
 }
 
 /// Reads a member of an object, where `null` mostly means that the field is not set.
@@ -203,7 +227,7 @@ impl<'de> Visitor<'de> for Nullable<'_, '_> {
 pub(super) struct FieldSeed<'p, 'w> {
     pub member: &'static Member,
     pub sink: &'p mut Sink<'w>,
-    pub context: &'p Context,
+    pub context: &'p Context<'p>,
 }
 
 impl<'de> DeserializeSeed<'de> for FieldSeed<'_, '_> {

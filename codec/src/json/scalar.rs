@@ -11,7 +11,8 @@ use serde::de::{DeserializeSeed, Deserializer, Error, Unexpected, Visitor};
 use super::names::is_null;
 use crate::reflect::{FieldDescriptor, Type};
 use crate::text::context::{Context, float_bits, integer_bits, out_of_range};
-use crate::text::error::{no_value, quote};
+use crate::text::error::quote;
+use crate::text::unknown_name::Scope;
 use crate::write::Scalar;
 
 /// The size from which a double no longer tells each integer from the next.
@@ -27,7 +28,7 @@ static BASE64: [GeneralPurpose; 2] =
 /// Reads one value of a field that holds no message, and gives it to `put` unless it is ignored.
 pub(super) struct ScalarSeed<'p, F> {
     pub field: &'static FieldDescriptor,
-    pub context: &'p Context,
+    pub context: &'p Context<'p>,
     pub put: F,
 }
 
@@ -137,9 +138,7 @@ impl<F: FnOnce(Scalar<'_>)> Visitor<'_> for ScalarSeed<'_, F> {
             _ => match names.map(|names| names.number_of(text).ok_or(names)) {
                 Some(Ok(number)) => (self.put)(Scalar::Bits(number as u64)),
                 Some(Err(names)) if text.parse::<i32>().is_err() => {
-                    if !(self.context.ignores)(text) {
-                        return Err(E::custom(no_value(names, text)));
-                    }
+                    self.context.pass_over(Scope::Values(names), text).map_err(E::custom)?;
                 }
                 _ => return self.quoted_number(text),
             },

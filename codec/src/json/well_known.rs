@@ -5,14 +5,17 @@ use alloc::vec::{self, Vec};
 use core::fmt;
 
 use serde::de::value::CowStrDeserializer;
-use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Unexpected, Visitor};
+use serde::de::{
+    DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor,
+};
 use serde_json::value::RawValue;
 
 use super::names::{Form, Names};
 use super::parse::{FieldSeed, MessageSeed, from_str, pass_over, reason};
 use super::scalar::StringSeed;
 use crate::reflect::any;
-use crate::text::error::{no_type, quote};
+use crate::text::error::quote;
+use crate::text::unknown_name::Scope;
 use crate::write::{Scalar, Sink};
 
 pub(super) struct WellKnown<'p, 'w>(pub MessageSeed<'p, 'w>);
@@ -125,8 +128,10 @@ impl<'de> Visitor<'de> for Any<'_, '_> {
                 None => return Err(Error::custom("an Any has no \"@type\"")),
             }
         };
-        let descriptor = any::resolve(&url, self.0.context.resolver);
-        let descriptor = descriptor.ok_or_else(|| Error::custom(no_type(&url)))?;
+        let Some(descriptor) = any::resolve(&url, self.0.context.options.resolver) else {
+            self.0.context.pass_over(Scope::Types, &url).map_err(Error::custom)?;
+            return IgnoredAny.visit_map(object).map(|IgnoredAny| ());
+        };
         let context = &self.0.context.payload().map_err(Error::custom)?;
         let (names, rest) = (Names::of(descriptor), object);
         let object = Replay { early: early.into_iter(), pending: None, rest };

@@ -1,27 +1,85 @@
 //! What the parsers of text and of JSON have in common.
 
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::cell::RefCell;
 
+use super::unknown_name::{Scope, UnknownName};
 use crate::reflect::{FieldDescriptor, Resolver, Type, no_types};
 use crate::varint::zigzag;
 use crate::{MAX_DEPTH, WriteError};
 
-/// The caller's choices, and how deep the parser is.
+/// What the caller of a parser chose.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Context {
+pub(crate) struct Options {
     pub resolver: Resolver,
     /// Whether to pass over a name that is not declared.
     pub ignores: fn(&str) -> bool,
+}
+
+impl Options {
+    pub(crate) const NEW: Self = Self { resolver: no_types, ignores: |_| false };
+}
+
+/// The names that one parse met and that are not declared.
+#[derive(Debug, Default)]
+pub(crate) struct Log {
+    /// Whether to pass over all of them, and list them.
+    is_lenient: bool,
+    passed_over: RefCell<BTreeMap<(Option<&'static str>, String), UnknownName>>,
+    /// The one that ended the parse. An error of `serde` has no room for it.
+    pub refused: RefCell<Option<UnknownName>>,
+}
+
+impl Log {
+    pub(crate) fn lenient() -> Self {
+        Self { is_lenient: true, ..Self::default() }
+    }
+
+    pub(crate) fn into_passed_over(self) -> Vec<UnknownName> {
+        self.passed_over.into_inner().into_values().collect()
+    }
+}
+
+/// The caller's choices, and how deep the parser is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Context<'c> {
+    pub options: Options,
+    pub log: Option<&'c Log>,
     depth: usize,
     /// The greatest depth allowed here. The payload of an `Any` has a limit of its own.
     limit: usize,
 }
 
-impl Context {
-    pub(crate) const NEW: Self =
-        Self { resolver: no_types, ignores: |_| false, depth: 0, limit: MAX_DEPTH };
+impl<'c> Context<'c> {
+    pub(crate) const NEW: Self = Self::new(Options::NEW, None);
+
+    pub(crate) const fn new(options: Options, log: Option<&'c Log>) -> Self {
+        Self { options, log, depth: 0, limit: MAX_DEPTH }
+    }
+
+    /// Whether every name that is not declared is passed over and listed.
+    #[inline]
+    pub(crate) fn is_lenient(&self) -> bool {
+        self.log.is_some_and(|log| log.is_lenient)
+    }
+
+    /// Passes over a name that is not declared if the caller allows that, or else gives it back.
+    #[cold]
+    pub(crate) fn pass_over(&self, scope: Scope, name: &str) -> Result<(), UnknownName> {
+        let unknown = UnknownName::new(scope, name);
+        match self.log {
+            Some(log) if log.is_lenient => {
+                log.passed_over.borrow_mut().insert((unknown.parent(), name.into()), unknown);
+                Ok(())
+            }
+            _ if !matches!(scope, Scope::Types) && (self.options.ignores)(name) => Ok(()),
+            Some(log) => Err(log.refused.borrow_mut().insert(unknown).clone()),
+            None => Err(unknown),
+        }
+    }
 
     /// The context of a message inside this one.
     #[inline]

@@ -5,7 +5,8 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use core::fmt;
 
-use crate::reflect::{EnumDescriptor, MessageDescriptor};
+use super::unknown_name::{Scope, UnknownName};
+use crate::reflect::MessageDescriptor;
 
 /// The most characters of the input that an error repeats.
 const MAX_QUOTED: usize = 80;
@@ -13,20 +14,35 @@ const MAX_QUOTED: usize = 80;
 /// The most characters of a reason, part of which a library may have worded.
 const MAX_REASON: usize = 400;
 
-/// The first fault in some text, and where it is. It is safe to print on a terminal.
+/// The first error in some text, and where it is. It is safe to print on a terminal.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {}, column {}: {}", .0.line, .0.column, .0.reason)]
-pub struct ParseError(Box<Fault>);
+pub struct ParseError(Box<Details>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Fault {
+struct Details {
     line: usize,
     column: usize,
     reason: String,
+    unknown_name: Option<UnknownName>,
+}
+
+/// What kind of error a [`ParseError`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ParseErrorKind {
+    /// A message has no field of this name.
+    UnknownField,
+    /// An enum has no value of this name.
+    UnknownEnumValue,
+    /// The type in an `Any` is not known.
+    UnknownType,
+    /// Anything else: bad syntax, a value that does not suit its field, or a limit.
+    Invalid,
 }
 
 impl ParseError {
-    /// A fault at a byte offset of `text`.
+    /// An error at a byte offset of `text`.
     #[cold]
     pub(crate) fn new(text: &str, offset: usize, reason: impl fmt::Display) -> Self {
         let before = &text.as_bytes()[..offset.min(text.len())];
@@ -42,7 +58,23 @@ impl ParseError {
                 _ => safe.extend(character.escape_default()),
             }
         }
-        Self(Box::new(Fault { line, column, reason: safe }))
+        Self(Box::new(Details { line, column, reason: safe, unknown_name: None }))
+    }
+
+    /// The same error, with the name that caused it.
+    pub(crate) fn caused_by(mut self, name: Option<UnknownName>) -> Self {
+        self.0.unknown_name = name;
+        self
+    }
+
+    /// What kind of error it is.
+    pub fn kind(&self) -> ParseErrorKind {
+        self.unknown_name().map_or(ParseErrorKind::Invalid, UnknownName::kind)
+    }
+
+    /// The name that is not declared, if that is the error.
+    pub fn unknown_name(&self) -> Option<&UnknownName> {
+        self.0.unknown_name.as_ref()
     }
 
     /// The line, counted from 1.
@@ -70,24 +102,13 @@ pub(crate) fn quote(text: &str) -> String {
 }
 
 #[cold]
-pub(crate) fn no_field(message: &MessageDescriptor, name: &str) -> String {
-    let names = message.fields().iter().map(|field| field.name());
-    format!("{} has no field {}{}", message.name(), quote(name), hint(name, names))
+pub(crate) fn no_field(message: &MessageDescriptor, name: &str) -> UnknownName {
+    UnknownName::new(Scope::fields(message), name)
 }
 
 #[cold]
-pub(crate) fn no_value(enumeration: &EnumDescriptor, name: &str) -> String {
-    let names = enumeration.values().iter().map(|value| value.0);
-    format!("{} has no value {}{}", enumeration.name(), quote(name), hint(name, names))
-}
-
-#[cold]
-pub(crate) fn no_type(name: &str) -> String {
-    format!("no message type is known for {}", quote(name))
-}
-
-pub(crate) fn hint<'c>(name: &str, candidates: impl Iterator<Item = &'c str>) -> String {
-    nearest(name, candidates).map(|near| format!("; did you mean {near}?")).unwrap_or_default()
+pub(crate) fn no_type(name: &str) -> UnknownName {
+    UnknownName::new(Scope::Types, name)
 }
 
 /// The candidate that `name` most likely misspells, if any is close. None is without `std`.

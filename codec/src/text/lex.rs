@@ -3,6 +3,7 @@
 use core::fmt::Display;
 
 use super::error::{ParseError, quote};
+use super::unknown_name::UnknownName;
 use crate::varint::word_at;
 
 pub(crate) type Outcome<T = ()> = Result<T, ParseError>;
@@ -131,6 +132,12 @@ impl<'t> Lexer<'t> {
     #[cold]
     pub(crate) fn error(&self, offset: usize, reason: impl Display) -> ParseError {
         ParseError::new(self.text, offset, reason)
+    }
+
+    /// The error for a name at `offset` that is not declared.
+    #[cold]
+    pub(crate) fn unknown(&self, offset: usize, name: UnknownName) -> ParseError {
+        self.error(offset, &name).caused_by(Some(name))
     }
 
     /// The error for a next token that is not `what`.

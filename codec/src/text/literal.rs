@@ -4,8 +4,9 @@ use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
 use super::context::{float_bits, integer_bits, out_of_range};
-use super::error::{ParseError, no_value};
+use super::error::ParseError;
 use super::lex::{Lexer, Outcome, is_word};
+use super::unknown_name::{Scope, UnknownName};
 use crate::reflect::{FieldDescriptor, Type};
 use crate::write::Scalar;
 
@@ -60,7 +61,7 @@ impl<'t> Lexer<'t> {
             (None, _) => Err(start.expected("true or false")),
             (Some(names), Some(name)) => match names.number_of(name) {
                 Some(number) => Ok(number as u64),
-                None => Err(self.error(start.pos, no_value(names, name))),
+                None => Err(self.unknown(start.pos, UnknownName::new(Scope::Values(names), name))),
             },
             (Some(names), None) => Err(self.expected(format_args!("a value of {}", names.name()))),
         }

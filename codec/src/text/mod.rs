@@ -22,10 +22,14 @@ pub(crate) mod output;
 #[cfg(feature = "alloc")]
 pub(crate) mod parse;
 mod print;
+#[cfg(feature = "alloc")]
+pub(crate) mod unknown_name;
 
 #[cfg(feature = "alloc")]
-pub use error::{ParseError, nearest};
+pub use error::{ParseError, ParseErrorKind, nearest};
 #[cfg(feature = "alloc")]
 pub use parse::Parser;
 pub use print::Text;
 pub(crate) use print::debug_unknown;
+#[cfg(feature = "alloc")]
+pub use unknown_name::UnknownName;

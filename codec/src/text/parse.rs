@@ -3,10 +3,11 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::context::{Context, Seen, find_from, given_twice, without_mark};
-use super::error::{ParseError, no_field, no_type};
+use super::context::{Context, Log, Options, Seen, find_from, given_twice, without_mark};
+use super::error::{ParseError, no_field};
 use super::lex::{Lexer, Outcome};
 use super::literal::Literal;
+use super::unknown_name::{Scope, UnknownName};
 use crate::WriteError;
 use crate::reflect::{FieldDescriptor, Label, MessageDescriptor, Resolver, Type, any};
 use crate::write::{Scalar, Sink};
@@ -28,19 +29,19 @@ use crate::write::{Scalar, Sink};
 #[derive(Clone, Copy, Debug)]
 pub struct Parser {
     descriptor: &'static MessageDescriptor,
-    context: Context,
+    options: Options,
 }
 
 impl Parser {
     /// A parser of the described message.
     pub const fn new(descriptor: &'static MessageDescriptor) -> Self {
-        Self { descriptor, context: Context::NEW }
+        Self { descriptor, options: Options::NEW }
     }
 
     /// Also reads an `Any` that is spelled `[url] { ... }`, if `resolver` knows its type.
     #[must_use]
     pub const fn resolving(mut self, resolver: Resolver) -> Self {
-        self.context.resolver = resolver;
+        self.options.resolver = resolver;
         self
     }
 
@@ -53,7 +54,7 @@ impl Parser {
     /// Passes over the undeclared fields whose names `ignores` picks, such as reserved ones.
     #[must_use]
     pub const fn ignore_unknown_if(mut self, ignores: fn(&str) -> bool) -> Self {
-        self.context.ignores = ignores;
+        self.options.ignores = ignores;
         self
     }
 
@@ -61,17 +62,32 @@ impl Parser {
     ///
     /// # Errors
     ///
-    /// The first fault in the text, or a message past the limits of depth and size.
+    /// The first error in the text, or a message past the limits of depth and size.
     pub fn parse(&self, text: &str) -> Result<Vec<u8>, ParseError> {
-        let descriptor = self.descriptor;
+        self.parse_logging(text, &Log::default())
+    }
+
+    /// As [`Self::parse`], but passes over the fields, the enum values and the types in an `Any`
+    /// that are not declared. Gives their names too, each once, sorted by parent and name.
+    ///
+    /// # Errors
+    ///
+    /// Any other error in the text.
+    pub fn parse_lenient(&self, text: &str) -> Result<(Vec<u8>, Vec<UnknownName>), ParseError> {
+        let log = Log::lenient();
+        Ok((self.parse_logging(text, &log)?, log.into_passed_over()))
+    }
+
+    fn parse_logging(&self, text: &str, log: &Log) -> Result<Vec<u8>, ParseError> {
+        let (descriptor, context) = (self.descriptor, &Context::new(self.options, Some(log)));
         Lexer::new(without_mark(text))
-            .build(descriptor, |lexer, sink| lexer.fields(descriptor, None, sink, &self.context))
+            .build(descriptor, |lexer, sink| lexer.fields(descriptor, None, sink, context))
     }
 
     /// As [`Self::parse`], for a message in braces.
     pub(crate) fn parse_braced(&self, text: &str) -> Outcome<Vec<u8>> {
         Lexer::new(text).build(self.descriptor, |lexer, sink| {
-            lexer.message(self.descriptor, sink, &self.context)?;
+            lexer.message(self.descriptor, sink, &Context::new(self.options, None))?;
             lexer.end("the end of the value")
         })
     }
@@ -84,7 +100,7 @@ pub(crate) fn parse_value(
     text: &str,
     resolver: Resolver,
 ) -> Outcome<Vec<u8>> {
-    let context = Parser::new(message).resolving(resolver).context;
+    let context = Context::new(Options { resolver, ..Options::NEW }, None);
     Lexer::new(text).build(message, |lexer, sink| {
         lexer.values(field, sink, &context)?;
         lexer.end("the end of the value")
@@ -197,7 +213,7 @@ impl<'t> Lexer<'t> {
     #[inline(always)]
     fn field_name(
         &mut self,
-        descriptor: &MessageDescriptor,
+        descriptor: &'static MessageDescriptor,
         next: usize,
         context: &Context,
     ) -> Outcome<Name> {
@@ -206,28 +222,60 @@ impl<'t> Lexer<'t> {
             return Ok(Name::Field(field));
         }
         let Some(name) = self.name() else {
-            return self.other_name(context);
+            return self.other_name(descriptor, context);
         };
         match find_from(fields, next, |field| field.name() == name)
             .or_else(|| descriptor.field(name))
         {
             Some(field) => Ok(Name::Field(field)),
-            None if (context.ignores)(name) => Ok(Name::Ignored),
-            None => Err(self.error(start, no_field(descriptor, name))),
+            None => self
+                .pass_over(start, Scope::fields(descriptor), name, context)
+                .map(|()| Name::Ignored),
         }
+    }
+
+    #[cold]
+    fn pass_over(&self, start: usize, scope: Scope, name: &str, context: &Context) -> Outcome {
+        context.pass_over(scope, name).map_err(|name| self.unknown(start, name))
+    }
+
+    /// In a lenient parse, steps over the name of a value that the field's enum does not have.
+    #[inline(always)]
+    fn skip_unknown_value(&mut self, field: &FieldDescriptor, context: &Context) -> bool {
+        let Some(values) = field.enumeration().filter(|_| context.is_lenient()) else {
+            return false;
+        };
+        let mut after = *self;
+        let name = after.name().filter(|name| values.number_of(name).is_none());
+        let is_skipped =
+            name.is_some_and(|name| context.pass_over(Scope::Values(values), name).is_ok());
+        if is_skipped {
+            *self = after;
+        }
+        is_skipped
     }
 
     /// Reads a URL in brackets, or the number that an unknown field is printed under.
     #[cold]
-    fn other_name(&mut self, context: &Context) -> Outcome<Name> {
+    fn other_name(
+        &mut self,
+        descriptor: &'static MessageDescriptor,
+        context: &Context,
+    ) -> Outcome<Name> {
         let start = self.pos;
         if self.peek().is_some_and(|byte| byte.is_ascii_digit()) {
             let number = self.natural()?;
-            return match (context.ignores)(itoa::Buffer::new().format(number)) {
-                true => Ok(Name::Ignored),
-                false => Err(self.error(start, "a field must be given by name, not by number")),
+            return match context
+                .pass_over(Scope::fields(descriptor), itoa::Buffer::new().format(number))
+            {
+                Ok(()) => Ok(Name::Ignored),
+                Err(_) => Err(self.error(start, "a field must be given by name, not by number")),
             };
         }
+        self.url().map(Name::Url)
+    }
+
+    fn url(&mut self) -> Outcome<String> {
         if !self.eat(b'[') {
             return Err(self.expected("the name of a field"));
         }
@@ -237,7 +285,7 @@ impl<'t> Lexer<'t> {
             self.advance(1);
         }
         self.expect(b']')?;
-        Ok(Name::Url(url))
+        Ok(url)
     }
 
     #[inline(always)]
@@ -276,7 +324,9 @@ impl<'t> Lexer<'t> {
         context: &Context,
     ) -> Outcome {
         let Some(descriptor) = field.message() else {
-            sink.put(field, self.literal(field)?.scalar());
+            if !self.skip_unknown_value(field, context) {
+                sink.put(field, self.literal(field)?.scalar());
+            }
             return Ok(());
         };
         let context = &self.within_limits(context.nested())?;
@@ -303,13 +353,15 @@ impl<'t> Lexer<'t> {
             let start = lexer.pos;
             let field = match lexer.field_name(descriptor, key.iter().len(), context)? {
                 Name::Field(field) => field,
-                Name::Url(url) => return Err(lexer.error(start, no_field(descriptor, &url))),
+                Name::Url(url) => return Err(lexer.unknown(start, no_field(descriptor, &url))),
                 Name::Ignored => return lexer.skip_values(context),
             };
             lexer.note(field, start, &mut seen)?;
             lexer.colon(field)?;
             match &key {
                 _ if field.index() == key_field.index() => key = Some(lexer.literal(field)?),
+                // An unknown enum value leaves out the whole entry.
+                _ if lexer.skip_unknown_value(field, context) => is_written = true,
                 None => early_value = Some(lexer.detached_value(field, context)?),
                 Some(key) => {
                     lexer.value(field, &mut sink.entry(map, key_field, key.scalar()), context)?;
@@ -346,19 +398,21 @@ impl<'t> Lexer<'t> {
     #[cold]
     fn any(
         &mut self,
-        descriptor: &MessageDescriptor,
+        descriptor: &'static MessageDescriptor,
         (start, url): (usize, &str),
         seen: &mut Seen,
         sink: &mut Sink<'_>,
         context: &Context,
     ) -> Outcome {
-        let [url_field, value_field] = match any::fields(descriptor) {
-            Some(fields) => fields,
-            None if (context.ignores)(url) => return self.skip_values(context),
-            None => return Err(self.error(start, no_field(descriptor, url))),
+        let Some([url_field, value_field]) = any::fields(descriptor) else {
+            self.pass_over(start, Scope::fields(descriptor), url, context)?;
+            return self.skip_values(context);
         };
-        let inner = any::resolve(url, context.resolver).filter(|_| any::is_plain_url(url));
-        let inner = inner.ok_or_else(|| self.error(start, no_type(url)))?;
+        let inner = any::resolve(url, context.options.resolver).filter(|_| any::is_plain_url(url));
+        let Some(inner) = inner else {
+            self.pass_over(start, Scope::Types, url, context)?;
+            return self.skip_values(context);
+        };
         self.note(url_field, start, seen)?;
         self.note(value_field, start, seen)?;
         self.eat(b':');
@@ -377,12 +431,13 @@ impl<'t> Lexer<'t> {
             if has_colon && !matches!(lexer.peek(), Some(b'{' | b'<')) {
                 return lexer.skip_literal();
             }
-            let mut context = lexer.within_limits(context.nested())?;
-            context.ignores = |_| true;
+            let context = lexer.within_limits(context.nested())?;
             let close = lexer.open()?;
             lexer.each_field(Some(close), |lexer| {
-                if lexer.name().is_none() {
-                    lexer.other_name(&context)?;
+                match lexer.peek() {
+                    Some(b'0'..=b'9') => _ = lexer.natural()?,
+                    _ if lexer.name().is_some() => {}
+                    _ => drop(lexer.url()?),
                 }
                 lexer.skip_values(&context)
             })

@@ -91,9 +91,9 @@ message! {
         /// Whether Shardy propagates shardings, in place of GSPMD.
         19 use_shardy_partitioner: bool,
         /// How hard to work on run time, 0 being usual. Absent from jaxlib 0.12.2.
-        20 exec_time_optimization_effort: float,
+        20 exec_time_optimization_effort: float [retired = "0.11.0"],
         /// How hard to work on fitting in memory, 0 being usual. Absent from jaxlib 0.12.2.
-        21 memory_fitting_effort: float,
+        21 memory_fitting_effort: float [retired = "0.11.0"],
         /// The number of the compiling process in its job.
         22 process_index: int64,
         /// How many processes the job has.
@@ -102,6 +102,7 @@ message! {
         24 optimization_level: enum execution_options::EffortLevel,
         /// How hard to work on fitting in memory.
         25 memory_fitting_level: enum execution_options::EffortLevel,
+        26 slice_size: int64 [retired = "0.11.0"],
         /// The GPUs to compile for.
         27 gpu_topology: GpuTopologyProto,
     }

@@ -45,6 +45,7 @@ message! {
     /// The operations fused onto the end of a oneDNN call.
     pub struct OneDnnFusionConfig = "xla.cpu.OneDnnFusionConfig" {
         1 ops: repeated enum one_dnn_fusion_config::FusionKind,
+        2 alpha_typecast: repeated int32 [retired = "0.8.0"],
         3 alpha: repeated float,
     } nested {
         /// The operations that oneDNN can fuse onto a call.
@@ -85,6 +86,10 @@ message! {
         1 transpose_a: bool,
         2 transpose_b: bool,
         3 fusions: OneDnnFusionConfig,
+        4 bias_broadcast: bool [retired = "0.4.30"],
+        5 alpha_typecast: int32 [retired = "0.4.30"],
+        6 weights_prepacked: bool [retired = "0.4.30"],
+        7 user_scratchpad: bool [retired = "0.4.30"],
         8 optimization_config: OneDnnOptimizationConfig,
         9 lhs: OneDnnTensorLayoutProto,
         10 rhs: OneDnnTensorLayoutProto,

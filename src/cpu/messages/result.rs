@@ -13,7 +13,8 @@ message! {
         /// Where each of its values lives in memory.
         2 buffer_assignment: BufferAssignmentProto,
         3 entry_function_name: string,
-        5 obj_files_kind: enum compilation_result_proto::ObjFileKind,
+        4 obj_files | obj_file: repeated bytes [retired = "0.6.1"],
+        5 obj_files_kind | obj_file_kind: enum compilation_result_proto::ObjFileKind,
         /// The steps that run it.
         6 thunk_sequence: ThunkSequenceProto,
         /// The functions that the object files define.
@@ -45,6 +46,11 @@ message! {
     pub struct ShapedSliceProto = "xla.ShapedSliceProto" {
         1 slice: BufferAllocationSliceProto,
         2 shape: ShapeProto,
+        /// The `offset` of a CPU kernel's buffer, which was a bare slice. See [`Self::range`].
+        101 offset: int64 [retired = "0.9.0"],
+        102 size: int64 [retired = "0.9.0"],
+        103 buffer_allocation_index: int64 [retired = "0.9.0"],
+        104 element_type: enum PrimitiveType [retired = "0.9.0"],
     }
 
     /// A compiled function.

@@ -164,7 +164,7 @@ message! {
     /// A step that calls a compiled kernel.
     pub struct KernelThunkProto = "xla.cpu.KernelThunkProto" {
         1 kernel_name: string,
-        2 num_workgroups: kernel_thunk_proto::NumWorkGroups,
+        2 num_workgroups | thread_dim: kernel_thunk_proto::NumWorkGroups,
         3 invariant_arguments: repeated int64,
         4 min_alignment: Int64Optional,
         5 arguments_buffers: repeated ShapedSliceProto,

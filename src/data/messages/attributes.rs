@@ -179,6 +179,7 @@ message! {
             DEFAULT = 0,
             HIGH = 1,
             HIGHEST = 2,
+            PACKED_NIBBLE = 3 [retired = "0.5.3"],
         }
 
         /// The types in which a dot product multiplies and accumulates.
@@ -236,5 +237,20 @@ message! {
         RNG_DEFAULT = 0,
         RNG_THREE_FRY = 1,
         RNG_PHILOX = 2,
+    }
+
+    /// How an operand of a `dot` is sparse, as releases up to 0.7.0 gave it.
+    pub struct SparsityDescriptor = "xla.SparsityDescriptor" {
+        1 r#type: enum SparsityType,
+        2 index: int32,
+        3 dimension: int32,
+        4 n: int32,
+        5 m: int32,
+    }
+
+    /// The kinds of sparsity in a [`SparsityDescriptor`].
+    pub enum SparsityType = "xla.SparsityType" {
+        SPARSITY_INVALID = 0,
+        SPARSITY_STRUCTURED_N_M = 1,
     }
 }

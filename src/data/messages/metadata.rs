@@ -1,5 +1,6 @@
 //! Where an instruction came from, and what is noted about it.
 
+use super::ShapeProto;
 use crate::message;
 
 message! {
@@ -18,6 +19,7 @@ message! {
         9 size_of_memory_working_set_in_bytes: int64,
         10 profile_info: op_metadata::ProfileInfo,
         12 deduplicated_name: string,
+        13 preserve_layout: bool [retired = "0.4.38"],
         /// The innermost frame in the module's stack frame index, counted from 1.
         15 stack_frame_id: int32,
         16 scheduling_name: string,
@@ -80,6 +82,10 @@ message! {
         1 elements: repeated OriginalValueElementProto,
         2 is_synthetic_call: bool,
         3 call_hierarchy: optional string,
+        /// It was number 1, which now means something else. See [`crate::release`].
+        101 shape: ShapeProto [retired = "0.7.1"],
+        /// It was number 1 and then 2, which now mean something else. See [`crate::release`].
+        102 leaves: repeated OriginalTensorProto [retired = "0.7.1"],
     }
 
     /// The kinds of profile that can guide the compilation of an instruction.
@@ -113,5 +119,15 @@ message! {
         PROFILE_GENERATION_STRATEGY_EXHAUSTIVE = 4,
         PROFILE_GENERATION_STRATEGY_LCM_GNN = 5,
         PROFILE_GENERATION_STRATEGY_LCM_MOE = 6,
+    }
+
+    /// One leaf of an [`OriginalValueProto`], in any of the forms that it had up to 0.7.1.
+    pub struct OriginalTensorProto = "xla.OriginalTensorProto" {
+        1 leaf_shape_index: repeated int64,
+        2 instruction_name: string,
+        /// An index into the original array's shape or, beside `original_array`, that of the leaf.
+        3 shape_index: repeated int64,
+        /// It was number 2 in 0.7.0 and 0.7.1. See [`crate::release`].
+        102 original_array: OriginalArrayProto,
     }
 }

@@ -91,7 +91,7 @@ message! {
 
     /// One axis of a mesh, or a factor of one.
     pub struct AxisRefProto = "xla.AxisRefProto" {
-        1 mesh_axis_index: int64,
+        1 mesh_axis_index | axis_index: int64,
         2 sub_axis_info: optional axis_ref_proto::SubAxis,
     } nested {
         /// A factor of an axis: its size, and the product of the factors before it.
@@ -103,6 +103,7 @@ message! {
 
     /// How an array is split over the axes of a mesh.
     pub struct NamedShardingProto = "xla.NamedShardingProto" {
+        1 tuple_shardings: repeated NamedShardingProto [retired = "0.8.0"],
         2 mesh: MeshProto,
         3 dim_shardings: repeated named_sharding_proto::DimensionSharding,
         4 replicated_axes: repeated AxisRefProto,
@@ -147,6 +148,7 @@ message! {
     /// The groups of a collective, listed in full.
     pub struct CollectiveDeviceListProto = "xla.CollectiveDeviceListProto" {
         1 replica_groups: repeated ReplicaGroup,
+        2 iota_replica_group_list: IotaReplicaGroupListProto [retired = "0.9.0"],
     }
 
     /// One sender and its receiver in a collective permute.

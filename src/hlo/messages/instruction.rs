@@ -7,7 +7,7 @@ use crate::data::{
     OriginalValueProto, OutputOperandAliasing, PaddingConfig, PaddingType, ParameterReplication,
     Payload, PrecisionConfig, RaggedDotDimensionNumbers, RandomAlgorithm, RandomDistribution,
     ReplicaGroup, ResultAccuracy, ScatterDimensionNumbers, ShapeProto, ShuffleMode, SourceTarget,
-    SparsityConfig, StatisticsViz, TriangularSolveOptions, Window,
+    SparsityConfig, SparsityDescriptor, StatisticsViz, TriangularSolveOptions, Window,
 };
 use crate::message;
 
@@ -80,6 +80,8 @@ message! {
         51 precision_config: PrecisionConfig,
         /// The routes of a `collective-permute`.
         52 source_target_pairs: repeated SourceTarget,
+        54 domain_entry_sharding: OpSharding [retired = "0.12.0"],
+        55 domain_exit_sharding: OpSharding [retired = "0.12.0"],
         56 constrain_layout: bool,
         57 operand_shapes_with_layout: repeated ShapeProto,
         58 batch_group_count: int64,
@@ -116,6 +118,7 @@ message! {
             92 iota_collective_device_list: IotaReplicaGroupListProto,
             93 mesh_axes_replica_group_list: MeshAxesReplicaGroupListProto,
         },
+        86 dot_sparsity: repeated SparsityDescriptor [retired = "0.7.0"],
         88 original_value: OriginalValueProto,
         89 is_composite: bool,
         90 ragged_dot_dimension_numbers: RaggedDotDimensionNumbers,

@@ -201,8 +201,8 @@ message! {
         /// A removed array, the one that replaced it, and a module that recovers the first from the
         /// second.
         pub struct Entry = "xla.OriginalValueRecoveryTableProto.Entry" {
-            1 old_original_array: OriginalArrayProto,
-            2 new_original_array: OriginalArrayProto,
+            1 old_original_array | replaced_original_array | removed_original_array: OriginalArrayProto,
+            2 new_original_array | replacing_original_array: OriginalArrayProto,
             3 recovery_module: HloModuleProto,
         }
     }

@@ -1,4 +1,4 @@
-//! The fields that XLA renamed, keeping their numbers.
+//! Some renamed fields, which the typed tests also read by an earlier name.
 
 /// The name that the field with this full name had in earlier releases.
 pub fn earlier_name(field: &str) -> Option<&'static str> {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use xlawire::container::ContainerError;
 use xlawire::document::DocumentError;
-use xlawire::path;
+use xlawire::{ErrorKind, path};
 
 use crate::terminal::{BAD, name, printable};
 
@@ -46,8 +46,12 @@ impl Failure {
 
     /// Whether the error shows the file to be invalid, rather than keeping us from knowing.
     pub fn is_invalid_file(error: &DocumentError) -> bool {
-        let is_past_limit =
-            matches!(error, DocumentError::Container(ContainerError::TooLarge { .. }));
+        let is_past_limit = match error {
+            DocumentError::Container(ContainerError::TooLarge { .. }) => true,
+            // XLA reads a split container record by record, so one may be larger than a message.
+            DocumentError::Wire { error, .. } => error.kind() == ErrorKind::TooLarge,
+            _ => false,
+        };
         status(error) == Status::InvalidOrDifferent && !is_past_limit
     }
 

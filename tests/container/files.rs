@@ -94,13 +94,13 @@ fn the_message_is_borrowed_where_it_lies_unbroken() {
 }
 
 #[test]
-fn a_gpu_payload_is_a_split_container_of_an_undeclared_type() {
+fn a_gpu_payload_is_a_split_container_of_its_own() {
     let file = data("gpu_executable_large.binpb");
     let payload = ExecutableAndOptionsProto::parse(&file).unwrap().serialized_executable();
     let container = Container::open(payload).unwrap();
     let [Layer::Split(split)] = container.layers() else { panic!("{:?}", container.layers()) };
     assert_eq!(split.type_name(), "xla.gpu.GpuExecutableProto");
-    assert_eq!((split.compression(), split.descriptor()), (RecordCompression::Snappy, None));
+    assert_eq!(split.compression(), RecordCompression::Snappy);
     assert!(container.message().len() > 2 * 48 * 1024);
     assert!(Container::open(&rewritten(&container)).unwrap().message() == container.message());
 }

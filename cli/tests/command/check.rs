@@ -1,6 +1,9 @@
 use std::collections::BTreeSet;
 
-use crate::{ENTRY, OLD_OPTIONS, SNAPSHOT, Scratch, assert_says, data, manifest, pipe, read, run};
+use crate::{
+    ENTRY, SNAPSHOT, Scratch, assert_says, data, manifest, pipe, read, run, undeclared,
+    with_unknown_options,
+};
 
 #[test]
 fn the_corpus_is_valid_but_for_one_constructed_file() {
@@ -96,7 +99,9 @@ fn a_file_that_holds_nothing_of_its_type_is_invalid() {
 fn a_wrong_type_passes_only_where_the_bytes_fit_it() {
     let mut files = manifest(".");
     files.retain(|(_, kind)| kind.contains('.'));
-    let types: BTreeSet<_> = files.iter().map(|(_, kind)| kind.as_str()).collect();
+    let mut types: BTreeSet<_> = files.iter().map(|(_, kind)| kind.as_str()).collect();
+    // Its first field is packed numbers, which almost any bytes are.
+    types.remove("xla.GpuTopologyProto");
     let mut passed = BTreeSet::new();
     for type_name in types {
         let others = files.iter().filter(|(_, kind)| kind != type_name).map(|(name, _)| &name[2..]);
@@ -106,18 +111,16 @@ fn a_wrong_type_passes_only_where_the_bytes_fit_it() {
         passed.extend(names.map(|name| name.trim().to_owned()));
     }
     // Each is a few numbers and strings, which some other type declares in the same places.
-    let fitting =
-        ["local_topology_cpu_0.binpb", "xrt_execution_config.binpb", "xrt_tuple_node.binpb"];
+    let fitting = ["xrt_execution_config.binpb", "xrt_tuple_node.binpb"];
     assert!(passed.iter().all(|name| fitting.contains(&name.as_str())), "{passed:?}");
 }
 
 #[test]
 fn unknown_fields_are_counted_and_an_unknown_type_is_not_ok() {
-    let report = run(&["check", OLD_OPTIONS, "-tHloModuleProtoWithConfig"]).text();
+    let report = pipe(with_unknown_options(), &["check", "-", "-tHloModuleProtoWithConfig"]).text();
     assert_says(&report, &["ok ", "with 25 unknown fields"]);
     assert_says(&pipe("", &["check", "-", "-tDebugOptions", "--from=text"]).text(), &["ok "]);
-    let payload = run(&["get", "gpu_split_add.bin", "serialized_executable", "--raw"]).bytes();
-    pipe(payload, &["check", "-"]).fails(2, &["GpuExecutableProto, which is not a known type"]);
+    pipe(undeclared(), &["check", "-"]).fails(2, &["acme.Blob, which is not a known type"]);
 }
 
 #[cfg(unix)]

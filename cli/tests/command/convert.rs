@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::{ENTRY, OLD_OPTIONS, Run, SNAPSHOT, Scratch, command, pipe, read, run};
+use crate::{ENTRY, Run, SNAPSHOT, Scratch, command, pipe, read, run, with_unknown_options};
 
 #[test]
 fn binary_is_the_bare_message() {
@@ -22,9 +22,12 @@ fn text_and_json_read_back_by_their_extensions() {
 #[test]
 fn unknown_fields_are_only_dropped_when_asked() {
     let convert = |to, more: &[&str]| {
-        run(&[&["convert", OLD_OPTIONS, "-tHloModuleProtoWithConfig", "--to", to], more].concat())
+        pipe(
+            with_unknown_options(),
+            &[&["convert", "-", "-tHloModuleProtoWithConfig", "--to", to], more].concat(),
+        )
     };
-    assert_eq!(convert("binary", &[]).bytes().len(), read(OLD_OPTIONS).len());
+    assert_eq!(convert("binary", &[]).bytes().len(), read(crate::OLD_OPTIONS).len() + 100);
     for format in ["text", "json"] {
         convert(format, &[]).fails(1, &["config.debug_options.", "--drop-unknown"]);
         assert!(convert(format, &["--drop-unknown"]).text().contains("computations"));

@@ -15,6 +15,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
+use xlawire::container::{self, Layer, RecordCompression, Split};
+
 const ENTRY: &str = "cache_entry_mlp_zstd.bin";
 const OLD_OPTIONS: &str = "plugin_optimized_program.binpb";
 const SNAPSHOT: &str = "dump/module_0000.jit_f.hlo_unoptimized_snapshot.pb";
@@ -25,6 +27,21 @@ fn data(name: &str) -> PathBuf {
 
 fn read(name: &str) -> Vec<u8> {
     fs::read(data(name)).unwrap()
+}
+
+/// [`OLD_OPTIONS`], with 25 debug options from 5000 on, which no release has.
+fn with_unknown_options() -> Vec<u8> {
+    let tags = (5000..5025u32).map(|number| number << 3);
+    let fields =
+        tags.flat_map(|tag| [tag as u8 | 0x80, (tag >> 7) as u8 | 0x80, (tag >> 14) as u8, 1]);
+    let (config, debug_options) = (0x12, 0x72);
+    [read(OLD_OPTIONS), vec![config, 102, debug_options, 100], fields.collect()].concat()
+}
+
+/// A split container of a type that is not declared.
+fn undeclared() -> Vec<u8> {
+    let split = Split::new("acme.Blob", RecordCompression::Snappy);
+    container::wrap(&[Layer::Split(split)], b"\x42\x03abc".to_vec()).unwrap()
 }
 
 /// The name and the type of each file that a manifest lists and that is stored as it is.

@@ -1,4 +1,4 @@
-use crate::{ENTRY, OLD_OPTIONS, assert_says, manifest, pipe, read, run};
+use crate::{ENTRY, assert_says, manifest, pipe, read, run, undeclared, with_unknown_options};
 
 fn show_text(type_name: &str, message: &str) -> String {
     pipe(message, &["show", "-", "--from", "text", "--type", type_name]).text()
@@ -81,18 +81,15 @@ fn another_type_is_abridged_text_format() {
 
 #[test]
 fn unknown_fields_are_shown_by_number() {
-    let summary = run(&["show", OLD_OPTIONS, "-t", "HloModuleProtoWithConfig"]).text();
+    let summary =
+        pipe(with_unknown_options(), &["show", "-", "-t", "HloModuleProtoWithConfig"]).text();
     assert_says(&summary, &["unknown     config.debug_options.", "19 more"]);
     assert_says(&pipe(b"\xc0\x3e\x07", &["show", "-", "-t", "OpMetadata"]).text(), &["1000: 7"]);
 }
 
 #[test]
 fn a_split_container_of_an_undeclared_type_opens() {
-    let payload = run(&["get", "gpu_split_add.bin", "serialized_executable", "--raw"]).bytes();
-    assert_says(
-        &pipe(payload, &["show", "-"]).text(),
-        &["xla.gpu.GpuExecutableProto", "\n8: \"jit_add\""],
-    );
+    assert_says(&pipe(undeclared(), &["show", "-"]).text(), &["acme.Blob", "\n8: \"abc\""]);
 }
 
 #[test]

@@ -90,7 +90,7 @@ impl<'a> Json<'a> {
     ///
     /// # Errors
     ///
-    /// The writer's, or one that [downcasts](io::Error::downcast) to an [`Error`]. Some of the text
+    /// The writer's, or one that downcasts to an [`Error`]. Some of the text
     /// may have been written by then.
     pub fn export_to(self, out: impl io::Write) -> io::Result<()> {
         self.write(out).map(drop).map_err(|error| match error.is_io() {

@@ -97,7 +97,7 @@ impl<'a> Text<'a> {
     ///
     /// # Errors
     ///
-    /// The writer's, or one that [downcasts](std::io::Error::downcast) to an [`UnknownError`]. Some
+    /// The writer's, or one that downcasts to an [`UnknownError`]. Some
     /// of the text may have been written by then.
     #[cfg(feature = "std")]
     pub fn export_to(self, out: impl std::io::Write) -> std::io::Result<()> {

@@ -121,7 +121,8 @@ def main() -> int:
     our_files = descriptors.compile_protos(SCHEMAS.rglob("*.proto"), [SCHEMAS])
     roots = args.type
     if args.file is None:
-        files = list(descriptors.installed_jaxlib(file.name for file in our_files))
+        names = [file.name.removeprefix("gpu/") for file in our_files]
+        files = list(descriptors.installed_jaxlib(names))
         print(f"// jaxlib {importlib.metadata.version('jaxlib')}")
     elif args.file.suffix == ".proto":
         includes = [*args.includes, args.file.parent, SCHEMAS]

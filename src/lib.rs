@@ -45,6 +45,7 @@ pub mod gpu;
 pub mod hlo;
 pub mod ifrt;
 pub mod pjrt;
+pub mod profile;
 pub mod release;
 pub mod split;
 pub mod tensorflow;

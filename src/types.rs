@@ -16,7 +16,7 @@ use alloc::vec::Vec;
 use once_cell::race::OnceBox;
 
 use crate::reflect::{FieldDescriptor, MessageDescriptor};
-use crate::{compile, distributed, hlo, ifrt, pjrt, split, tma, tpu, xrt};
+use crate::{compile, distributed, hlo, ifrt, pjrt, profile, split, tma, tpu, xrt};
 
 /// Every other message is a field of one of these, at some depth.
 const ROOTS: &[&MessageDescriptor] = &[
@@ -25,12 +25,16 @@ const ROOTS: &[&MessageDescriptor] = &[
     #[cfg(feature = "cpu")]
     crate::cpu::CompilationResultProto::DESCRIPTOR,
     distributed::GlobalTopologyProto::DESCRIPTOR,
+    #[cfg(feature = "gpu")]
+    crate::gpu::GpuExecutableProto::DESCRIPTOR,
     hlo::HloModuleProtoWithConfig::DESCRIPTOR,
     hlo::HloUnoptimizedSnapshot::DESCRIPTOR,
     hlo::MemoryUsageReportProto::DESCRIPTOR,
     ifrt::SerializedXlaExecutableMetadata::DESCRIPTOR,
     pjrt::CpuTopologyProto::DESCRIPTOR,
     pjrt::PjRtTopologyDescriptionProto::DESCRIPTOR,
+    profile::ProfiledInstructionsProto::DESCRIPTOR,
+    profile::XSpace::DESCRIPTOR,
     split::SplitProtoManifest::DESCRIPTOR,
     tma::TmaMetadataProto::DESCRIPTOR,
     tpu::TopologyProto::DESCRIPTOR,
@@ -76,6 +80,7 @@ pub fn all() -> Vec<&'static MessageDescriptor> {
 ///
 /// Case is ignored, so the Rust name will do too. Where several types share a name, the one
 /// directly in the package `xla` wins: `ShapeProto` is `xla.ShapeProto`, not `xla.ifrt.ShapeProto`.
+/// Failing that, one in `xla.cpu` wins over one in `xla.gpu`, so the `gpu` feature changes no answer.
 ///
 /// # Errors
 ///
@@ -83,8 +88,9 @@ pub fn all() -> Vec<&'static MessageDescriptor> {
 pub fn find(name: &str) -> Result<&'static MessageDescriptor, FindError> {
     let mut matches = all();
     matches.retain(|message| scope(message, name).is_some());
-    let in_xla = matches.iter().find(|message| scope(message, name) == Some("xla."));
-    match (in_xla, &matches[..]) {
+    let within = |package| matches.iter().find(|message| scope(message, name) == Some(package));
+    let in_cpu = within("xla.gpu.").and(within("xla.cpu."));
+    match (within("xla.").or(in_cpu), &matches[..]) {
         (Some(message), _) | (_, [message]) => Ok(message),
         (_, []) => Err(FindError::Unknown { name: name.into() }),
         _ => Err(FindError::Ambiguous {

@@ -5,14 +5,14 @@
 use std::collections::BTreeMap;
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
-use protox::prost_reflect::{DescriptorPool, FieldDescriptor, Kind, MessageDescriptor};
+use protox::prost_reflect::{DescriptorPool, FieldDescriptor, FileDescriptor, Kind, MessageDescriptor};
 
 use crate::renamed::earlier_name;
 
 pub fn source(pool: &DescriptorPool) -> String {
     let messages = declared_messages(pool);
     let mut lines: Vec<_> = messages.values().map(message).collect();
-    for each in pool.all_enums() {
+    for each in pool.all_enums().filter(|each| !is_gpu(&each.parent_file())) {
         lines.push(format!("typed_enum!({});", path(each.package_name(), each.full_name())));
     }
     let table =
@@ -22,10 +22,17 @@ pub fn source(pool: &DescriptorPool) -> String {
     lines.join("\n")
 }
 
+/// The types of the `gpu` feature are left out: they would be slow to compile here, and
+/// use nothing of the codec that the others do not.
+fn is_gpu(file: &FileDescriptor) -> bool {
+    file.name().starts_with("gpu/")
+}
+
 /// All but map entries, well-known types that XLA does not use, and mere parents of nested types.
 fn declared_messages(pool: &DescriptorPool) -> BTreeMap<String, MessageDescriptor> {
+    let is_wanted = |message: &MessageDescriptor| message.package_name() != "google.protobuf" && !is_gpu(&message.parent_file());
     let mut declared = BTreeMap::new();
-    for message in pool.all_messages().filter(|message| message.package_name() != "google.protobuf")
+    for message in pool.all_messages().filter(is_wanted)
     {
         let held = message.fields().filter_map(|field| field.kind().as_message().cloned());
         let itself = (message.fields().len() > 0).then(|| message.clone());

@@ -24,6 +24,13 @@ pub fn descriptor(type_name: &str) -> MessageDescriptor {
     pool().get_message_by_name(type_name).unwrap_or_else(|| panic!("no schema for {type_name}"))
 }
 
+/// Whether the type with this full name is declared only with the `gpu` feature.
+pub fn needs_gpu(name: &str) -> bool {
+    let message = pool().get_message_by_name(name).map(|message| message.parent_file());
+    let file = message.or_else(|| Some(pool().get_enum_by_name(name)?.parent_file()));
+    file.is_some_and(|file| file.name().starts_with("gpu/"))
+}
+
 /// Decodes a well-formed message.
 pub fn decode(descriptor: &MessageDescriptor, bytes: &[u8]) -> DynamicMessage {
     DynamicMessage::decode(descriptor.clone(), bytes).unwrap()

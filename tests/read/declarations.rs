@@ -75,7 +75,8 @@ fn specified(field: &prost_reflect::FieldDescriptor) -> Field {
 
 #[test]
 fn the_same_messages_are_in_both() {
-    let declared: Vec<_> = types::all().iter().map(|message| message.name()).collect();
+    let mut declared: Vec<_> = types::all().iter().map(|message| message.name()).collect();
+    declared.retain(|name| !oracle::needs_gpu(name));
     let specified: Vec<_> = typed::all().iter().map(|message| message.name()).collect();
     assert_eq!(declared, specified);
 }
@@ -98,8 +99,10 @@ fn every_enum_has_the_same_values_in_both() {
         .filter_map(FieldDescriptor::enumeration)
         .map(|each| (each.name(), each.values()))
         .collect();
-    assert_eq!(declared.len(), oracle::pool().all_enums().len());
-    for schema in oracle::pool().all_enums() {
+    let mut specified: Vec<_> = oracle::pool().all_enums().collect();
+    specified.retain(|each| cfg!(feature = "gpu") || !oracle::needs_gpu(each.full_name()));
+    assert_eq!(declared.len(), specified.len());
+    for schema in specified {
         let ours: BTreeMap<_, _> = declared[schema.full_name()]
             .iter()
             .map(|&(name, number)| (name.to_owned(), number))

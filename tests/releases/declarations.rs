@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use xlawire::reflect::{FieldDescriptor, MessageDescriptor};
 use xlawire::types;
+use xlawire_testkit::oracle;
 use xlawire_testkit::prost_reflect::prost_types::FieldDescriptorProto;
 use xlawire_testkit::prost_reflect::prost_types::field_descriptor_proto::Label;
 
-use crate::schema::{SCHEMAS, Schema};
+use crate::schema::{SCHEMAS, Schema, is_since};
 
 /// What the comparison with all releases finds.
 #[derive(Default)]
@@ -24,12 +25,15 @@ impl Findings {
     fn compare(&mut self, schema: &Schema) {
         // This was the name of what is now an `OriginalTensorProto`.
         let is_root = |message: &&MessageDescriptor| message.name() != "xla.OriginalArrayProto";
+        let has_gpu = is_since(schema.version, "0.10.2");
         let roots = types::all().into_iter().filter(is_root);
         let mut pending: Vec<_> = roots.map(|ours| (ours, format!(".{}", ours.name()))).collect();
         let mut seen = BTreeSet::new();
         while let Some((ours, name)) = pending.pop() {
             let Some(theirs) = schema.messages.get(&name) else { continue };
-            if !seen.insert((ours.name(), name.clone())) {
+            if !has_gpu && oracle::needs_gpu(ours.name())
+                || !seen.insert((ours.name(), name.clone()))
+            {
                 continue;
             }
             for field in &theirs.field {

@@ -25,7 +25,7 @@ fn payload(version: &str) -> Vec<u8> {
 }
 
 /// Text and JSON refuse unknown fields, so this also shows that there are none.
-fn assert_converts(descriptor: &'static MessageDescriptor, old: &[u8]) -> String {
+pub fn assert_converts(descriptor: &'static MessageDescriptor, old: &[u8]) -> String {
     let new = upgrade(descriptor, old);
     assert!(downgrade(descriptor, &new) == old);
     let message = Dynamic::parse(descriptor, &new).unwrap();
@@ -114,4 +114,16 @@ fn current_files_are_not_copied() {
         Cow::Borrowed(_)
     ));
     assert!(matches!(upgrade(CompilationResultProto::DESCRIPTOR, &payload), Cow::Borrowed(_)));
+}
+
+#[test]
+fn a_profile_holds_its_modules() {
+    let file = corpus::read("releases/0.12.2/host.xplane.pb");
+    assert_converts(xlawire::profile::XSpace::DESCRIPTOR, &file);
+    let planes = xlawire::profile::XSpace::parse(&file).unwrap().planes();
+    let plane = planes.iter().find(|plane| plane.name() == "/host:metadata").unwrap();
+    let stats = plane.event_metadata().iter().flat_map(|(_, event)| event.stats());
+    let modules =
+        stats.filter_map(|stat| HloProto::parse(stat.bytes_value()?).unwrap().hlo_module());
+    assert!(modules.map(|module| module.name()).any(|name| name.starts_with("jit_")));
 }

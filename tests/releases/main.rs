@@ -2,5 +2,7 @@
 
 mod declarations;
 mod files;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod numbers;
 mod schema;

@@ -55,3 +55,8 @@ pub static SCHEMAS: LazyLock<Vec<Schema>> = LazyLock::new(|| {
     };
     Releases::ANY.known().map(load).collect()
 });
+
+/// Whether `version` is `first` or a later release.
+pub fn is_since(version: &str, first: &str) -> bool {
+    Releases::ANY.known().skip_while(|known| *known != first).any(|known| known == version)
+}

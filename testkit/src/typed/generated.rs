@@ -14,7 +14,7 @@ use crate::edit::{Change, Edit};
 mod types {
     pub use xlawire::{
         autotune::*, compile::*, cpu::*, data::*, distributed::*, gpu::*, hlo::*, pjrt::*,
-        split::*, tensorflow::*, tma::*, tpu::*, well_known::*, xrt::*,
+        profile::*, split::*, tensorflow::*, tma::*, tpu::*, well_known::*, xrt::*,
     };
 }
 

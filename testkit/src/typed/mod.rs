@@ -12,7 +12,7 @@ use crate::edit::Edit;
 pub use walk::Route;
 use walk::Walk;
 
-/// Every message of `schemas/`, sorted by full name.
+/// Every message of `schemas/` but those of the `gpu` feature, sorted by full name.
 pub fn all() -> &'static [MessageType] {
     generated::ALL
 }

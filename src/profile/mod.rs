@@ -1,0 +1,5 @@
+//! Profiles: what the profiler records, and the costs that guide the scheduler.
+
+mod messages;
+
+pub use messages::*;

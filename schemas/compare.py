@@ -37,7 +37,8 @@ def retired(owner: Type) -> set[int]:
     """The numbers of the members that have a `Retired` comment after them in schemas/."""
     *_, name = owner.name.split(".")
     path = SCHEMAS / owner.file.name
-    numbers, scopes = set(), []
+    numbers: set[int] = set()
+    scopes: list[str] = []
     for words in map(str.split, path.read_text().splitlines() if path.exists() else []):
         if words[-1:] == ["{"]:
             scopes.append(scopes[-1] if words[0] == "oneof" else words[1])

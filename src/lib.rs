@@ -47,6 +47,8 @@ pub mod ifrt;
 pub mod pjrt;
 pub mod profile;
 pub mod release;
+#[cfg(feature = "alloc")]
+pub mod sharding;
 pub mod split;
 pub mod tensorflow;
 pub mod tma;

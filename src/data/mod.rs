@@ -8,7 +8,9 @@ mod literal;
 mod messages;
 mod primitive;
 mod shape;
-mod shape_text;
+#[cfg(feature = "alloc")]
+mod shape_parts;
+pub(crate) mod shape_text;
 
 pub use assignment::{AssignmentError, LogicalId, MAX_DEVICES};
 pub use element::{Element, FloatBits};

@@ -178,7 +178,7 @@ impl<'a> ShapeProto<'a> {
     }
 
     /// The size of `count` of an array's elements.
-    fn bytes_of(&self, count: u64) -> Result<u64, ShapeError> {
+    pub(super) fn bytes_of(&self, count: u64) -> Result<u64, ShapeError> {
         let ty = self.element_type();
         let bits = match self.layout().map_or(0, |layout| layout.element_size_in_bits()) {
             bits @ ..0 => return Err(ShapeError::ElementSize(bits)),

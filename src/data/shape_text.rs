@@ -126,11 +126,14 @@ fn extras(f: &mut Formatter<'_>, layout: &LayoutProto<'_>) -> fmt::Result {
     }
 }
 
-fn commas(f: &mut Formatter<'_>, items: impl IntoIterator<Item: Display>) -> fmt::Result {
+pub(crate) fn commas(
+    f: &mut Formatter<'_>,
+    items: impl IntoIterator<Item: Display>,
+) -> fmt::Result {
     join(f, ",", items, |f, item| write!(f, "{item}"))
 }
 
-fn join<T>(
+pub(crate) fn join<T>(
     f: &mut Formatter<'_>,
     separator: &str,
     items: impl IntoIterator<Item = T>,

@@ -22,6 +22,7 @@ mod distributed;
 mod hlo;
 mod literal;
 mod shape;
+mod sharding;
 mod tma;
 mod tpu;
 mod xrt;

@@ -1,0 +1,186 @@
+//! Shardings, meshes and replica groups as HLO text has them.
+
+use alloc::vec::Vec;
+use core::fmt::{self, Display, Formatter, from_fn};
+
+use super::ReplicaGroups;
+use crate::Repeated;
+use crate::data::named_sharding_proto::ReductionOpProto;
+use crate::data::op_sharding::{ShardGroupType, Type};
+use crate::data::shape_text::{commas, join};
+use crate::data::{AxisRefProto, MeshProto, NamedShardingProto, OpSharding};
+
+/// Without metadata. XLA simplifies an iota and its subgroups before it writes them, and this does
+/// not do so again.
+impl Display for OpSharding<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if let Some(named) = self.named_sharding() {
+            return named.fmt(f);
+        }
+        f.write_str("{")?;
+        match self.r#type() {
+            Type::TUPLE => join(f, ", ", self.tuple_shardings(), |f, leaf| leaf.fmt(f))?,
+            Type::MAXIMAL => write!(f, "maximal device={}", list(self.tile_assignment_devices()))?,
+            Type::OTHER => tiles(f, self)?,
+            other => type_name(f, other)?,
+        }
+        if self.is_shard_group() {
+            let is_like = self.shard_group_type() == ShardGroupType::LIKE;
+            write!(f, " shard_{} {}", if is_like { "like" } else { "as" }, self.shard_group_id())?;
+        }
+        f.write_str("}")
+    }
+}
+
+fn tiles(f: &mut Formatter<'_>, sharding: &OpSharding<'_>) -> fmt::Result {
+    write!(f, "devices=[{}]", list(sharding.tile_assignment_dimensions()))?;
+    match sharding.iota_reshape_dims() {
+        reshape if reshape.is_empty() => commas(f, sharding.tile_assignment_devices())?,
+        reshape => write!(f, "<={}", iota(reshape, sharding.iota_transpose_perm()))?,
+    }
+    if sharding.replicate_on_last_tile_dim() {
+        f.write_str(" last_tile_dim_replicate")?;
+    }
+    if !sharding.last_tile_dims().is_empty() {
+        f.write_str(" last_tile_dims={")?;
+        join(f, ", ", sharding.last_tile_dims(), type_name)?;
+        f.write_str("}")?;
+    }
+    Ok(())
+}
+
+fn type_name(f: &mut Formatter<'_>, ty: Type) -> fmt::Result {
+    f.write_str(&alloc::format!("{ty:?}").to_ascii_lowercase())
+}
+
+impl Display for NamedShardingProto<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let mesh = self.mesh().unwrap_or_default();
+        let names = axis_names(&mesh);
+        if names.is_empty() && !mesh.device_ids().is_empty() {
+            return write!(f, "{{single_device[device_id={}]}}", list(mesh.device_ids()));
+        }
+        let reduction = match self.reduction_op() {
+            ReductionOpProto::MAX => "max",
+            ReductionOpProto::MIN => "min",
+            _ => "",
+        };
+        let sets = [
+            ("replicated", "", self.replicated_axes()),
+            ("unreduced", reduction, self.unreduced_axes()),
+            ("manual", "", self.manual_axes()),
+        ];
+        let sets: Vec<_> = sets.iter().filter(|(.., axes)| !axes.is_empty()).collect();
+        let is_all = |axes: &Repeated<'_, AxisRefProto<'static>>| {
+            axes.len() == names.len() && axes.iter().all(|axis| axis.sub_axis_info().is_none())
+        };
+        write!(f, "{{{mesh}, ")?;
+        match sets[..] {
+            [] if self.dim_shardings().is_empty() => f.write_str("replicated")?,
+            [(word @ ("unreduced" | "manual"), op, axes)]
+                if self.dim_shardings().is_empty() && is_all(axes) =>
+            {
+                write!(f, "{word}{}{op}", if op.is_empty() { "" } else { "=" })?;
+            }
+            _ => {
+                f.write_str("[")?;
+                join(f, ", ", self.dim_shardings(), |f, dimension| {
+                    let open = match (dimension.is_closed(), dimension.axes().is_empty()) {
+                        (true, _) => "",
+                        (false, true) => "?",
+                        (false, false) => ", ?",
+                    };
+                    write!(f, "{{{}{open}}}", axes(&names, dimension.axes(), ", "))
+                })?;
+                f.write_str("]")?;
+                for (word, op, set) in sets {
+                    write!(f, ", {word}={op}{{{}}}", axes(&names, set.iter(), ", "))?;
+                }
+            }
+        }
+        f.write_str("}")
+    }
+}
+
+impl Display for MeshProto<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str("mesh[")?;
+        join(f, ",", self.axes(), |f, axis| {
+            write!(f, "'{}'={}", axis.name().escape_debug(), axis.size())
+        })?;
+        f.write_str("]")?;
+        match self.iota_transform() {
+            Some(order) if order.reshape_dims().len() > 1 => {
+                write!(f, ", device_ids=({})", iota(order.reshape_dims(), order.transpose_perm()))
+            }
+            None if !self.device_ids().is_empty() => {
+                write!(f, ", device_ids=({})", list(self.device_ids()))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Display for ReplicaGroups<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Listed(groups) => {
+                f.write_str("{")?;
+                join(f, ",", groups.iter(), |f, group| {
+                    write!(f, "{{{}}}", list(group.replica_ids()))
+                })?;
+                f.write_str("}")
+            }
+            Self::Iota(groups) => {
+                let order = iota(groups.iota_reshape_dims(), groups.iota_transpose_perm());
+                write!(
+                    f,
+                    "[{},{}]<={order}",
+                    groups.num_replica_groups(),
+                    groups.num_devices_per_group()
+                )
+            }
+            Self::MeshAxes(groups) => {
+                let mesh = groups.mesh().unwrap_or_default();
+                write!(f, "{mesh} {{{}}}", axes(&axis_names(&mesh), groups.axes(), ","))
+            }
+        }
+    }
+}
+
+fn axis_names<'a>(mesh: &MeshProto<'a>) -> Vec<&'a str> {
+    mesh.axes().iter().map(|axis| axis.name()).collect()
+}
+
+/// An axis that the mesh lacks is given by its index.
+fn axes<'a>(
+    names: &[&str],
+    axes: impl IntoIterator<Item = AxisRefProto<'a>> + Clone,
+    separator: &str,
+) -> impl Display {
+    from_fn(move |f| {
+        join(f, separator, axes.clone(), |f, axis| {
+            let index = axis.mesh_axis_index();
+            match usize::try_from(index).ok().and_then(|index| names.get(index)) {
+                Some(name) => write!(f, "'{}'", name.escape_debug())?,
+                None => write!(f, "{index}")?,
+            }
+            axis.sub_axis_info()
+                .map_or(Ok(()), |part| write!(f, ":({}){}", part.pre_size(), part.size()))
+        })
+    })
+}
+
+fn list(items: impl IntoIterator<Item: Display> + Clone) -> impl Display {
+    from_fn(move |f| commas(f, items.clone()))
+}
+
+fn iota(
+    reshape: Repeated<'_, i64>,
+    transpose: impl IntoIterator<Item: Display> + Clone,
+) -> impl Display {
+    from_fn(move |f| match reshape.len() {
+        0 | 1 => write!(f, "[{}]", list(reshape.iter())),
+        _ => write!(f, "[{}]T({})", list(reshape.iter()), list(transpose.clone())),
+    })
+}

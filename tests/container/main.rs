@@ -5,6 +5,7 @@ mod damage;
 mod files;
 mod manifests;
 mod peer;
+mod pickles;
 
 use xlawire::container::{Container, ContainerError};
 use xlawire_testkit::corpus::read as data;

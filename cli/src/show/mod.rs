@@ -97,6 +97,7 @@ impl Rows {
 fn describe(container: &Container) -> String {
     match container {
         Container::Gzip => "gzip".into(),
+        Container::Pickle => "pickle".into(),
         Container::CacheEntry { compression, compile_seconds } => {
             format!("JAX cache entry, {compression}, compiled in {compile_seconds} s")
         }

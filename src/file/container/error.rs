@@ -57,6 +57,14 @@ pub enum ContainerError {
         /// The path to the field that holds it.
         path: String,
     },
+    /// A pickle is damaged, or does not hold exactly one executable.
+    #[error("{cause} in the pickle, read up to byte {at}")]
+    Pickle {
+        /// What is wrong.
+        cause: &'static str,
+        /// Where the opcode starts at which that was found.
+        at: usize,
+    },
     /// A split container is damaged, or uses what XLA does not.
     #[error("{error} at byte {offset} of the split container")]
     Split {

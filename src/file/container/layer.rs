@@ -6,6 +6,7 @@ use core::mem;
 
 use super::compression::{self, CacheCompression};
 use super::error::ContainerError;
+use super::pickle::Pickle;
 use super::split::Split;
 use crate::Owned;
 use crate::compile::ExecutableAndOptionsProto;
@@ -26,6 +27,8 @@ pub enum Layer<'a> {
         /// How long the compilation took, in whole seconds.
         compile_seconds: u32,
     },
+    /// What `jax.experimental.serialize_executable` writes, or a pickle around that.
+    Pickle(Pickle),
     /// The metadata that IFRT writes before an executable.
     Ifrt(Owned<SerializedXlaExecutableMetadata<'static>>),
     /// A message cut into the records of a riegeli file.
@@ -42,7 +45,7 @@ impl Layer<'_> {
     pub fn type_name(&self) -> Option<&str> {
         match self {
             Self::Gzip => None,
-            Self::CacheEntry { .. } | Self::Ifrt(_) => {
+            Self::CacheEntry { .. } | Self::Pickle(_) | Self::Ifrt(_) => {
                 Some(ExecutableAndOptionsProto::DESCRIPTOR.name())
             }
             Self::Split(split) => Some(split.type_name()),
@@ -76,6 +79,7 @@ pub fn wrap(layers: &[Layer<'_>], message: Vec<u8>) -> Result<Vec<u8>, Container
                 header.splice(..0, compile_seconds.to_be_bytes());
                 body = compression.compress(&join(&mut header, body))?;
             }
+            Layer::Pickle(pickle) => body = pickle.write(&join(&mut header, body)),
             Layer::Ifrt(metadata) => {
                 let metadata = metadata.to_bytes();
                 header = [&varint(metadata.len())[..], &metadata, &header].concat();

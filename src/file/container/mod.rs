@@ -1,5 +1,5 @@
-//! The files around XLA's messages: JAX cache entries, IFRT executables, split containers, gzip and
-//! unoptimized snapshots.
+//! The files around XLA's messages: JAX cache entries, pickles, IFRT executables, split containers,
+//! gzip and unoptimized snapshots.
 //!
 //! [`Container::open`] takes off each [`Layer`] that the leading bytes announce, and verifies its
 //! hashes. [`wrap`] puts layers on again, around the same message or an edited one.
@@ -26,6 +26,7 @@ mod content;
 mod error;
 mod layer;
 mod names;
+mod pickle;
 mod records;
 mod signature;
 #[cfg(feature = "document")]
@@ -40,6 +41,7 @@ pub use compression::CacheCompression;
 pub use error::{ContainerError, SplitError};
 pub use layer::{Layer, wrap};
 pub use names::type_by_name;
+pub use pickle::Pickle;
 pub use records::RecordCompression;
 pub use signature::Signature;
 pub use split::Split;
@@ -60,6 +62,9 @@ use compression::Budget;
 pub(crate) use content::Content;
 
 const EXECUTABLE: &MessageDescriptor = ExecutableAndOptionsProto::DESCRIPTOR;
+
+/// How many pickles may lie within each other. JAX writes one, and its users add another.
+const MAX_PICKLES: usize = 4;
 
 /// How to open a container.
 ///
@@ -147,6 +152,8 @@ impl<'a> Container<'a> {
                 budget.gunzip(file, &|start, _| start::gzip(start, expected))?.into();
             container.layers.push(Layer::Gzip);
         }
+        // A pickle's or zlib's two bytes can also start a bare message, though never an executable.
+        let may_be_executable = expected.is_none_or(|expected| expected == EXECUTABLE);
         match container.signature() {
             _ if expected == Some(HloUnoptimizedSnapshot::DESCRIPTOR)
                 && !is_text
@@ -155,8 +162,8 @@ impl<'a> Container<'a> {
                 container.open_snapshot()?;
             }
             Some(Signature::Zstd) => container.open_cache_entry(CacheCompression::Zstd, budget)?,
-            // These two bytes can also start a bare message, though never an executable.
-            Some(Signature::Zlib) if expected.is_none_or(|expected| expected == EXECUTABLE) => {
+            Some(Signature::Pickle) if may_be_executable => container.open_pickles()?,
+            Some(Signature::Zlib) if may_be_executable => {
                 container.open_cache_entry(CacheCompression::Zlib, budget)?;
             }
             _ => {}
@@ -232,6 +239,19 @@ impl<'a> Container<'a> {
         let compile_seconds = u32::from_be_bytes(*time);
         self.layers.push(Layer::CacheEntry { compression, compile_seconds });
         self.message.skip(size_of::<u32>());
+        Ok(())
+    }
+
+    fn open_pickles(&mut self) -> Result<(), ContainerError> {
+        for _ in 0..MAX_PICKLES {
+            if !pickle::holds_executable(&self.message) {
+                break;
+            }
+            let (pickle, value) = Pickle::open(&self.message)?;
+            self.layers.push(Layer::Pickle(pickle));
+            self.message.skip(value.start);
+            self.message = self.message.split_to(value.len());
+        }
         Ok(())
     }
 

@@ -22,6 +22,8 @@ pub enum Signature {
     Ifrt,
     /// A zlib stream, taken for a JAX cache entry.
     Zlib,
+    /// A Python pickle, which is a container if it holds an executable.
+    Pickle,
 }
 
 impl Signature {
@@ -32,6 +34,7 @@ impl Signature {
             [0x28, 0xb5, 0x2f, 0xfd, ..] => Some(Self::Zstd),
             _ if file.starts_with(&chunk::SIGNATURE) => Some(Self::Split),
             _ if is_ifrt(file) == Some(true) => Some(Self::Ifrt),
+            [0x80, 2..=5, ..] => Some(Self::Pickle),
             [0x78, flags, ..] if u16::from_be_bytes([0x78, flags]).is_multiple_of(31) => {
                 Some(Self::Zlib)
             }

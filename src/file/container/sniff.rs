@@ -5,6 +5,7 @@ use std::io::Read;
 
 use flate2::bufread::{MultiGzDecoder, ZlibDecoder};
 
+use super::pickle;
 use super::signature::{self, Signature};
 
 /// How many leading bytes are enough: more than a zstd block, which decodes only as a whole.
@@ -35,6 +36,7 @@ fn is_unzipped_container(head: &[u8]) -> bool {
             start.is_empty() || is_entry(&start)
         }
         Some(Signature::Zlib) => is_entry(&peek(ZlibDecoder::new(head), TIME + signature::LEN)),
+        Some(Signature::Pickle) => pickle::holds_executable(head),
         Some(Signature::Gzip) | None => false,
     }
 }

@@ -170,8 +170,10 @@ impl<'a> Document<'a> {
     /// As for [`Format::encode`], or if a comment lies inside a value that has been replaced, or if
     /// the file could not be opened again.
     pub fn into_file(self) -> Result<Vec<u8>, DocumentError> {
-        if matches!(self.layers.last(), Some(Layer::CacheEntry { .. } | Layer::Ifrt(_)))
-            && !container::is_bare_executable(&self.bytes)
+        if matches!(
+            self.layers.last(),
+            Some(Layer::CacheEntry { .. } | Layer::Pickle(_) | Layer::Ifrt(_))
+        ) && !container::is_bare_executable(&self.bytes)
         {
             return Err(DocumentError::EmptyExecutable);
         }

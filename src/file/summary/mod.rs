@@ -79,6 +79,8 @@ pub enum Container {
         /// How long the compilation took.
         compile_seconds: u32,
     },
+    /// A Python pickle.
+    Pickle,
     /// IFRT's metadata.
     Ifrt {
         /// IFRT's version number.
@@ -122,6 +124,7 @@ impl Container {
     fn of(layer: &Layer<'_>) -> Self {
         match *layer {
             Layer::Gzip => Self::Gzip,
+            Layer::Pickle(_) => Self::Pickle,
             Layer::CacheEntry { compression, compile_seconds } => {
                 Self::CacheEntry { compression, compile_seconds }
             }

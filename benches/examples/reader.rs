@@ -1,14 +1,17 @@
-//! The program that `code-size.sh` weighs. It parses standard input as one type, with one library,
+//! The program that `guard` weighs. It parses standard input as one type, with one library,
 //! and reads every field or reports the error. `--cfg reads="LIBRARY TYPE"` chooses; the linker drops
 //! the rest.
 
 use std::error::Error;
 use std::io::{self, Read};
 
-use bytes::Bytes;
-use peer_prost::messages::{tensorflow, xla};
-use prost::Message;
 use xlawire::{compile, distributed, tpu};
+#[cfg(feature = "peers")]
+use {
+    bytes::Bytes,
+    peer_prost::messages::{tensorflow, xla},
+    prost::Message,
+};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut input = Vec::new();
@@ -23,9 +26,11 @@ fn checksum(input: Vec<u8>) -> Result<u64, Box<dyn Error>> {
             if cfg!(reads = $xlawire) {
                 return Ok(xlawire_benches::checksums::$name(&<$view>::parse(&input)?).0);
             }
+            #[cfg(feature = "peers")]
             if cfg!(reads = $bytes) {
                 return Ok(peer_prost::checksums::$name(&<$message>::decode(Bytes::from(input))?).0);
             }
+            #[cfg(feature = "peers")]
             if cfg!(reads = $slice) {
                 return Ok(peer_prost::checksums::$name(&<$message>::decode(&input[..])?).0);
             }

@@ -29,6 +29,7 @@ mod messages {
 }
 
 /// xlawire, and then its peers.
+#[cfg(feature = "peers")]
 pub fn contenders() -> Vec<Box<dyn Contender>> {
     vec![
         Box::new(Xlawire),
@@ -41,7 +42,8 @@ pub fn contenders() -> Vec<Box<dyn Contender>> {
     ]
 }
 
-struct Xlawire;
+/// The subject of the benchmark.
+pub struct Xlawire;
 
 const PARSES: &str = "xlawire parses the input";
 const WRITES: &str = "xlawire writes the message";
@@ -78,7 +80,7 @@ fn put_whole<M: Message>(
 
 impl Contender for Xlawire {
     fn name(&self) -> &'static str {
-        bench_harness::SUBJECT
+        bench_model::SUBJECT
     }
 
     fn parse(&self, message: &str) -> Option<Job> {

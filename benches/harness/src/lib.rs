@@ -13,8 +13,7 @@ mod samples;
 pub mod timing;
 mod workloads;
 
-/// The contender that the others, its peers, are compared with.
-pub const SUBJECT: &str = "xlawire";
+pub use bench_model::SUBJECT;
 
 /// The peer that most Rust programs use, which gets a ratio of its own.
 const BASELINE: &str = "prost";

@@ -10,6 +10,9 @@ pub use answer::{ONE, Sum, Term, digest, tally};
 use bytes::Bytes;
 pub use placement::place;
 
+/// The contender that the others, its peers, are compared with.
+pub const SUBJECT: &str = "xlawire";
+
 /// The schemas, as a `FileDescriptorSet`.
 pub const DESCRIPTOR_SET: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/schemas.binpb"));
 

@@ -63,7 +63,18 @@ pub use excerpt::Excerpt;
 pub use file::container;
 #[cfg(feature = "document")]
 pub use file::{document, summary};
-pub use xlawire_codec::*;
+#[cfg(feature = "json")]
+pub use xlawire_codec::json;
+#[cfg(feature = "alloc")]
+pub use xlawire_codec::{
+    Bytes, Encoded, Input, MapEditor, Owned, RepeatedEditor, WriteError, Writer, bytes, diff, path,
+    unknown,
+};
+pub use xlawire_codec::{
+    Enum, Enumeration, Error, ErrorKind, ErrorPath, MAX_DEPTH, MAX_LEN, Map, MapIter, Message,
+    Repeated, RepeatedIter, UnknownField, UnknownFields, UnknownValue, View, delimited, kind,
+    message, reflect, text,
+};
 
 /// Runs the examples of the manual.
 #[cfg(all(doctest, feature = "document"))]

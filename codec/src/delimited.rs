@@ -17,8 +17,8 @@
 //! # Ok::<(), xlawire_codec::Error>(())
 //! ```
 
-use crate::wire::{Reader, Span};
-use crate::{Error, ErrorKind, MAX_LEN, varint};
+use crate::error::{Error, ErrorKind};
+use crate::wire::{MAX_HEADER_WIDTH, MAX_LEN, varint};
 
 /// What the start of a stream holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,16 +43,13 @@ pub enum Split<'a> {
 ///
 /// If the length is malformed or over [`MAX_LEN`], so that no further bytes could help.
 pub fn split(stream: &[u8]) -> Result<Split<'_>, Error> {
-    let mut reader = Reader::new(stream, Span::new(0, stream.len().min(MAX_LEN)));
-    let len = match reader.length() {
-        Ok(len) if len <= MAX_LEN as u64 => len as usize,
-        Ok(_) => return Err(Error::new(ErrorKind::TooLarge, 0)),
-        Err(error) if error.kind() == ErrorKind::Truncated => {
-            return Ok(Split::Incomplete { needed: 1 });
-        }
-        Err(error) => return Err(error),
+    let header = &stream[..stream.len().min(MAX_HEADER_WIDTH)];
+    let (len, arrived) = match split_varint(header) {
+        Some((len, _)) if len > MAX_LEN as u64 => return Err(Error::new(ErrorKind::TooLarge, 0)),
+        Some((len, rest)) => (len as usize, &stream[header.len() - rest.len()..]),
+        None if header.len() < MAX_HEADER_WIDTH => return Ok(Split::Incomplete { needed: 1 }),
+        None => return Err(Error::new(ErrorKind::VarintTooLong, 0)),
     };
-    let arrived = &stream[reader.pos()..];
     Ok(match arrived.split_at_checked(len) {
         Some((message, rest)) => Split::Complete { message, rest },
         None => Split::Incomplete { needed: len - arrived.len() },

@@ -1,9 +1,6 @@
 //! Why bytes are not a message.
 
-use crate::read::ErrorPath;
-use crate::reflect::MessageDescriptor;
-
-/// The first fault in an input: what it is, and at which byte.
+/// The first error in an input: what it is, and at which byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{kind} at byte {offset}")]
 pub struct Error {
@@ -65,21 +62,6 @@ impl Error {
     /// Where it is wrong, counted from the start of the input.
     pub const fn offset(self) -> usize {
         self.offset as usize
-    }
-
-    /// The path to the field that holds the fault, given the type and the input that was parsed.
-    ///
-    /// ```
-    /// # xlawire_codec::message! {
-    /// #     pub struct Tree = "acme.Tree" { 1 name: string, 2 children: repeated Tree, }
-    /// # }
-    /// let input = b"\x12\x00\x12\x03\x0a\x01\xff";
-    /// let error = Tree::parse(input).unwrap_err();
-    /// assert_eq!(error.to_string(), "a string is not UTF-8 at byte 6");
-    /// assert_eq!(error.path(Tree::DESCRIPTOR, input).to_string(), "children[1].name");
-    /// ```
-    pub fn path<'a>(self, message: &'static MessageDescriptor, input: &'a [u8]) -> ErrorPath<'a> {
-        ErrorPath::new(self, message, input)
     }
 }
 

@@ -1,8 +1,8 @@
 //! A zero-copy protobuf codec whose only representation of a message is its wire bytes.
 //!
 //! [`message!`] declares a message. Its `parse` validates a buffer once, to full depth, and gives
-//! the verdict that C++ protobuf gives (but see [`ErrorKind::FieldNumberTooHigh`]). The view that it returns reads with no error path and no
-//! allocation. An edit writes new bytes around the old ones.
+//! the verdict that C++ protobuf gives (but see [`ErrorKind::FieldNumberTooHigh`]). The view that it
+//! returns reads with no error path and no allocation. An edit writes new bytes around the old ones.
 //!
 //! ```
 //! xlawire_codec::message! {
@@ -29,60 +29,55 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+// Imports point one way. `tests/structure.rs` has the order.
 pub mod delimited;
 #[cfg(feature = "alloc")]
 pub mod diff;
 mod error;
-mod hint;
 #[cfg(feature = "json")]
 pub mod json;
+mod key;
 mod macros;
 #[cfg(doctest)]
 mod misuse;
 #[cfg(feature = "alloc")]
 pub mod path;
-#[allow(unsafe_code)]
-mod read;
 pub mod reflect;
-mod schema;
 #[allow(unsafe_code)]
 mod simd;
 pub mod text;
 #[cfg(feature = "alloc")]
 mod trail;
+mod typed;
+mod types;
 #[cfg(feature = "alloc")]
 pub mod unknown;
-mod varint;
+mod validated;
 mod wire;
 #[cfg(feature = "alloc")]
 mod write;
 
-#[cfg(feature = "alloc")]
-pub use bytes::{self, Bytes};
 pub use error::{Error, ErrorKind};
+pub use reflect::error_path::ErrorPath;
+pub use reflect::unknown::{UnknownField, UnknownFields, UnknownValue};
+pub use typed::kind::{self, Enum};
+pub use typed::{Enumeration, Map, MapIter, Message, Repeated, RepeatedIter, View};
+pub use wire::{MAX_DEPTH, MAX_LEN};
 #[cfg(feature = "alloc")]
-pub use read::Owned;
-pub use read::{
-    ErrorPath, Map, MapIter, Repeated, RepeatedIter, UnknownField, UnknownFields, UnknownValue,
+pub use {
+    bytes::{self, Bytes},
+    typed::{Input, MapEditor, Owned, RepeatedEditor},
+    write::{Encoded, WriteError, Writer},
 };
-pub use schema::kind::{self, Enum};
-pub use schema::{Enumeration, Message, View};
-#[cfg(feature = "alloc")]
-pub use write::{Encoded, Input, MapEditor, RepeatedEditor, WriteError, Writer};
-
-/// How many levels of messages and groups may lie below the outermost message.
-pub const MAX_DEPTH: usize = 100;
-
-/// The size of the largest message in bytes: one less than 2 GiB.
-pub const MAX_LEN: usize = i32::MAX as usize;
 
 /// What [`message!`] expands to. Safe to misuse, but not a stable interface.
 #[doc(hidden)]
 pub mod __private {
     pub use pastey::paste;
 
-    pub use crate::read::{Checked, RawView, Slots};
     pub use crate::simd::testing as simd;
     #[cfg(feature = "alloc")]
-    pub use crate::write::RawEditor;
+    pub use crate::typed::RawEditor;
+    pub use crate::typed::{arrange, without_names};
+    pub use crate::validated::{Field, Indexed, Layout, Schema, Slots, Validated};
 }

@@ -48,21 +48,18 @@
 //! # A view cannot be made of bytes that were not validated, or were validated as another type
 //!
 //! ```
-//! use xlawire_codec::__private::RawView;
 //! xlawire_codec::message! { pub struct Chip = "t.Chip" { 1 name: string, } }
-//! assert_eq!(Chip(RawView::<Chip>::parse(b"\x0a\x01a").unwrap().0).name(), "a");
+//! assert_eq!(Chip(Chip::parse(b"\x0a\x01a").unwrap().0).name(), "a");
 //! ```
 //! ```compile_fail,E0308
-//! use xlawire_codec::__private::RawView;
 //! xlawire_codec::message! { pub struct Chip = "t.Chip" { 1 name: string, } }
 //! xlawire_codec::message! { pub struct Blob = "t.Chip" { 1 name: bytes, } }
-//! Chip(RawView::<Blob>::parse(b"\x0a\x01\xff").unwrap().0);
+//! Chip(Blob::parse(b"\x0a\x01\xff").unwrap().0);
 //! ```
 //! ```compile_fail,E0616
-//! use xlawire_codec::__private::RawView;
 //! xlawire_codec::message! { pub struct Chip = "t.Chip" { 1 name: string, } }
-//! let mut empty = RawView::<Chip>::default();
-//! empty.slots = RawView::<Chip>::parse(b"\x0a\x01a").unwrap().0.slots;
+//! let mut empty = Chip::default();
+//! empty.0.slots = Chip::parse(b"\x0a\x01a").unwrap().0.slots;
 //! ```
 //!
 //! # An accessor must agree with the table that validated
@@ -109,35 +106,25 @@
 //! Pair::parse(b"").unwrap();
 //! ```
 //!
-//! # An implementation written by hand gets slots for all of its fields, or does not compile
+//! # So must a table that is written by hand
 //!
 //! ```
-//! # use xlawire_codec::{__private::*, Message, reflect::FieldDescriptor};
-//! struct Chip;
-//! impl Message for Chip {
-//!     const FIELDS: &[FieldDescriptor] = &[FieldDescriptor::implicit::<i32>(1, "id")];
-//!     type Slots = Slots<1>;
-//! #   const NAME: &str = "t.Chip";
-//! #   type View<'a> = RawView<'a, Self>;
-//! #   type Editor<'w> = ();
-//! #   fn view(raw: RawView<'_, Self>) -> RawView<'_, Self> { raw }
-//! #   fn raw<'r, 'a>(view: &'r mut Self::View<'a>) -> &'r mut RawView<'a, Self> { view }
-//! #   fn editor(_: RawEditor<'_, Self>) {}
+//! # use xlawire_codec::{__private::*, reflect::MessageDescriptor};
+//! # xlawire_codec::message! { pub struct Pair = "t.Pair" { 1 a: bytes, 2 b: string, } }
+//! struct Mine;
+//! impl Schema for Mine {
+//!     const FIELDS: &[Field] = &[Pair::FIELDS[0], Pair::FIELDS[1]];
 //! }
-//! assert!(RawView::<Chip>::parse(b"\x08\x07").is_ok());
+//! const MINE: &MessageDescriptor = &MessageDescriptor::new::<Mine>("t.Mine", &[]);
+//! assert!(xlawire_codec::reflect::Dynamic::parse(MINE, b"").is_ok());
 //! ```
 //! ```compile_fail,E0080
-//! # use xlawire_codec::{__private::*, Message, reflect::FieldDescriptor};
-//! struct Chip;
-//! impl Message for Chip {
-//!     const FIELDS: &[FieldDescriptor] = &[FieldDescriptor::implicit::<i32>(1, "id")];
-//!     type Slots = Slots<0>;
-//! #   const NAME: &str = "t.Chip";
-//! #   type View<'a> = RawView<'a, Self>;
-//! #   type Editor<'w> = ();
-//! #   fn view(raw: RawView<'_, Self>) -> RawView<'_, Self> { raw }
-//! #   fn raw<'r, 'a>(view: &'r mut Self::View<'a>) -> &'r mut RawView<'a, Self> { view }
-//! #   fn editor(_: RawEditor<'_, Self>) {}
+//! # use xlawire_codec::{__private::*, reflect::MessageDescriptor};
+//! # xlawire_codec::message! { pub struct Pair = "t.Pair" { 1 a: bytes, 2 b: string, } }
+//! struct Mine;
+//! impl Schema for Mine {
+//!     const FIELDS: &[Field] = &[Pair::FIELDS[1], Pair::FIELDS[0]];
 //! }
-//! assert!(RawView::<Chip>::parse(b"\x08\x07").is_ok());
+//! const MINE: &MessageDescriptor = &MessageDescriptor::new::<Mine>("t.Mine", &[]);
+//! assert!(xlawire_codec::reflect::Dynamic::parse(MINE, b"").is_ok());
 //! ```

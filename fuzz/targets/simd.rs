@@ -4,6 +4,6 @@
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let [count, bytes @ ..] = input {
-        xlawire::__private::simd::assert_backends_agree(bytes, usize::from(*count));
+        xlawire_codec::__private::simd::assert_backends_agree(bytes, usize::from(*count));
     }
 });

@@ -5,7 +5,9 @@
 use std::collections::BTreeMap;
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
-use protox::prost_reflect::{DescriptorPool, FieldDescriptor, FileDescriptor, Kind, MessageDescriptor};
+use protox::prost_reflect::{
+    DescriptorPool, FieldDescriptor, FileDescriptor, Kind, MessageDescriptor,
+};
 
 use crate::renamed::earlier_name;
 
@@ -30,10 +32,11 @@ fn is_gpu(file: &FileDescriptor) -> bool {
 
 /// All but map entries, well-known types that XLA does not use, and mere parents of nested types.
 fn declared_messages(pool: &DescriptorPool) -> BTreeMap<String, MessageDescriptor> {
-    let is_wanted = |message: &MessageDescriptor| message.package_name() != "google.protobuf" && !is_gpu(&message.parent_file());
+    let is_wanted = |message: &MessageDescriptor| {
+        message.package_name() != "google.protobuf" && !is_gpu(&message.parent_file())
+    };
     let mut declared = BTreeMap::new();
-    for message in pool.all_messages().filter(is_wanted)
-    {
+    for message in pool.all_messages().filter(is_wanted) {
         let held = message.fields().filter_map(|field| field.kind().as_message().cloned());
         let itself = (message.fields().len() > 0).then(|| message.clone());
         let found = held.chain(itself).filter(|message| !message.is_map_entry());

@@ -3,6 +3,8 @@
 mod corpus;
 mod declarations;
 mod errors;
+mod footprint;
+mod names;
 mod owned;
 mod shortcuts;
 mod types;

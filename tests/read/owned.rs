@@ -1,5 +1,7 @@
 //! Messages that own their bytes.
 
+use std::task::{Context, Poll, Waker};
+
 use xlawire::compile::{CompileOptionsProto, ExecutableAndOptionsProto};
 use xlawire::{Bytes, Owned};
 use xlawire_testkit::{corpus, wire};
@@ -53,4 +55,21 @@ fn bad_input_gives_the_error_that_a_view_gives() {
     let input = &corpus::read("executable_add.binpb")[..5000];
     let error = ExecutableAndOptionsProto::parse(input).unwrap_err();
     assert_eq!(Executable::parse(input.to_vec()).unwrap_err(), error);
+}
+
+#[test]
+fn an_owner_is_held_across_await_in_a_future_that_is_sent() {
+    async fn payload_len(input: Vec<u8>) -> usize {
+        let owned = Owned::<ExecutableAndOptionsProto>::parse(input).unwrap();
+        let shared = std::sync::Arc::new(owned.clone());
+        let view = shared.view();
+        let overrides = view.compile_options().unwrap().env_option_overrides().iter();
+        let edited = view.edit(|_| {}).unwrap();
+        std::future::ready(()).await;
+        assert_eq!((overrides.count(), edited.len()), (0, owned.to_bytes().len()));
+        view.serialized_executable().len()
+    }
+    let future = payload_len(corpus::read("executable_mlp.binpb"));
+    let poll = || std::pin::pin!(future).poll(&mut Context::from_waker(Waker::noop()));
+    assert_eq!(std::thread::spawn(poll).join().unwrap(), Poll::Ready(68_720));
 }

@@ -100,8 +100,9 @@ fn a_new_device_assignment_changes_no_other_byte() {
 }
 
 #[test]
-fn fields_that_only_an_older_release_knows_survive() {
-    let input = corpus::read("compile_options_jaxlib_0_4_30.binpb");
+fn fields_that_only_a_newer_release_knows_survive() {
+    let newer_flag = delimited(3, &delimited(3, &integer(1000, 1)));
+    let input = [corpus::read("compile_options_sharded.binpb"), newer_flag].concat();
     let unknown = |options: CompileOptionsProto<'_>| -> Vec<Vec<u8>> {
         let debug = options.executable_build_options().unwrap().debug_options().unwrap();
         debug.unknown_fields().map(|field| field.as_bytes().to_vec()).collect()
@@ -111,7 +112,7 @@ fn fields_that_only_an_older_release_knows_survive() {
         e.executable_build_options_mut().debug_options_mut().xla_dump_to("dump");
     });
     let (before, after) = (unknown(options), unknown(edited.unwrap().into_owned().view()));
-    assert!(!before.is_empty());
+    assert_eq!(before, [integer(1000, 1)]);
     assert_eq!(after, before);
 }
 

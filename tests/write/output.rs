@@ -1,9 +1,11 @@
 //! The ways in which a written message gets out.
 
 use std::io::IoSlice;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use xlawire::bytes::{Buf, BytesMut};
 use xlawire::compile::ExecutableAndOptionsProto;
+use xlawire::data::{FrontendAttributes, LiteralProto};
 use xlawire::delimited::{self, Split};
 use xlawire::distributed::LocalTopologyProto;
 use xlawire::{Encoded, WriteError};
@@ -86,4 +88,54 @@ fn a_stream_is_read_back_however_it_arrives() {
         }
     }
     assert!(delimited::split(&[0xff; 6]).is_err());
+}
+
+#[test]
+fn an_owner_gets_the_whole_message_however_much_was_consumed() {
+    for name in ["executable_mlp.binpb", "plugin_executable_add.binpb"] {
+        let input = corpus::read(name);
+        let (edited, expected) = named(&input);
+        let first_field = wire::records(&input)[0].bytes.len();
+        for consumed in [1, first_field, input.len() + 1, expected.len()] {
+            let mut edited = edited.clone();
+            edited.advance(consumed);
+            assert!(edited.into_owned().to_bytes() == expected, "{name} after {consumed}");
+        }
+    }
+}
+
+#[test]
+fn a_panic_that_is_caught_inside_a_setter_fails_the_write() {
+    fn interrupted<T>(value: T, after: usize) -> impl Iterator<Item = T>
+    where
+        T: Copy,
+    {
+        (0..=after)
+            .map(move |count| if count < after { value } else { resume_unwind(Box::new(())) })
+    }
+    fn catching(set: impl FnOnce()) {
+        assert!(catch_unwind(AssertUnwindSafe(set)).is_err());
+    }
+    for after in [0, 3, 100, 5000] {
+        let outcomes = [
+            LiteralProto::build(|e| {
+                catching(|| _ = e.s64s(interrupted(300, after)));
+                e.s64s_mut().push(1);
+                e.s32s([2]);
+            })
+            .err(),
+            LiteralProto::build(|e| {
+                e.f32s([1.0]);
+                catching(|| _ = e.f32s_mut().extend(interrupted(2.0, after)));
+            })
+            .err(),
+            LiteralProto::build(|e| {
+                catching(|| _ = e.tuple_literals(interrupted(&LiteralProto::default(), after)))
+            })
+            .err(),
+            FrontendAttributes::build(|e| catching(|| _ = e.map(interrupted(("k", "v"), after))))
+                .err(),
+        ];
+        assert_eq!(outcomes, [Some(WriteError::Interrupted); 4], "after {after}");
+    }
 }

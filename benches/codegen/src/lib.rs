@@ -101,7 +101,8 @@ impl Schemas {
 fn find_protos(folder: &Path, found: &mut Vec<PathBuf>) {
     for entry in fs::read_dir(folder).expect("schemas/ is readable") {
         let path = entry.expect("schemas/ is readable").path();
-        if path.is_dir() {
+        // No sample is a GPU program, whose many messages every peer would have to compile.
+        if path.is_dir() && !path.ends_with("schemas/gpu") {
             find_protos(&path, found);
         } else if path.extension().is_some_and(|extension| extension == "proto") {
             found.push(path);

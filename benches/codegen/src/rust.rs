@@ -77,7 +77,7 @@ fn add_member(api: &impl Api, member: Member, walk: Walk) -> String {
                 let variant = variant(api, &oneof, &field);
                 format!("Some({variant}(v)) => sum += {},", term(field.kind(), "v"))
             });
-            format!("match {} {{\n{arms}None => {{}}\n}}", api.get(oneof.name()))
+            format!("match {} {{\n{arms}_ => {{}}\n}}", api.get(oneof.name()))
         }
     }
 }

@@ -48,7 +48,7 @@ impl Names {
     pub(super) fn of(descriptor: &'static MessageDescriptor) -> &'static Self {
         static KNOWN: Mutex<BTreeMap<TypeId, &Names>> = Mutex::new(BTreeMap::new());
         let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-        known.entry(descriptor.type_id()).or_insert_with(|| {
+        known.entry(descriptor.id).or_insert_with(|| {
             let members = descriptor.fields().iter().map(|field| Member {
                 field,
                 json_name: camel_case(field.name()),

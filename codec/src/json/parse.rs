@@ -11,11 +11,11 @@ use super::ParseError;
 use super::names::{Form, Member, Names};
 use super::scalar::{ScalarSeed, StringSeed, map_key};
 use super::well_known::WellKnown;
+use crate::reflect::{Builder, Scalar};
 use crate::reflect::{Label, MessageDescriptor, Resolver};
 use crate::text::context::{Context, Log, Options, Seen, given_twice, without_mark};
 use crate::text::error::quote;
 use crate::text::unknown_name::{Scope, UnknownName};
-use crate::write::{Scalar, Sink};
 
 /// Reads JSON, in time linear in the text. A field may have its JSON name or its declared one.
 ///
@@ -104,8 +104,8 @@ impl<'de> DeserializeSeed<'de> for Root<'_> {
 
     fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Vec<u8>, D::Error> {
         let (names, context) = (Names::of(self.descriptor), &self.context);
-        Sink::build(self.descriptor, |sink| {
-            MessageSeed { names, sink, context }.deserialize(input)
+        Builder::build(self.descriptor, |builder| {
+            MessageSeed { names, builder, context }.deserialize(input)
         })?
         .map_err(Error::custom)
     }
@@ -129,10 +129,10 @@ pub(super) fn reason(error: &serde_json::Error) -> String {
     words.strip_suffix(&place).unwrap_or(&words).into()
 }
 
-/// Reads a message into its own sink.
+/// Reads a message into its own builder.
 pub(super) struct MessageSeed<'p, 'w> {
     pub names: &'static Names,
-    pub sink: &'p mut Sink<'w>,
+    pub builder: &'p mut Builder<'w>,
     pub context: &'p Context<'p>,
 }
 
@@ -156,7 +156,7 @@ impl<'de> Visitor<'de> for MessageSeed<'_, '_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<(), A::Error> {
-        let Self { names, sink, context } = self;
+        let Self { names, builder, context } = self;
         let (mut seen, mut next) = (Seen::default(), 0);
         while let Some(name) = object.next_key_seed(StringSeed)? {
             let Some(member) = names.find(&name, next) else {
@@ -164,7 +164,7 @@ impl<'de> Visitor<'de> for MessageSeed<'_, '_> {
                 continue;
             };
             next = member.field.index() + 1;
-            let field = FieldSeed { member, sink, context };
+            let field = FieldSeed { member, builder, context };
             object.next_value_seed(Nullable { field, seen: &mut seen })?;
         }
         Ok(())
@@ -223,10 +223,10 @@ impl<'de> Visitor<'de> for Nullable<'_, '_> {
     }
 }
 
-/// Reads all of a field into the sink of its message.
+/// Reads all of a field into the builder of its message.
 pub(super) struct FieldSeed<'p, 'w> {
     pub member: &'static Member,
-    pub sink: &'p mut Sink<'w>,
+    pub builder: &'p mut Builder<'w>,
     pub context: &'p Context<'p>,
 }
 
@@ -251,8 +251,8 @@ impl<'de> Visitor<'de> for FieldSeed<'_, '_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut array: A) -> Result<(), A::Error> {
-        let Self { member, sink, context } = self;
-        while array.next_element_seed(One(FieldSeed { member, sink, context }))?.is_some() {}
+        let Self { member, builder, context } = self;
+        while array.next_element_seed(One(FieldSeed { member, builder, context }))?.is_some() {}
         Ok(())
     }
 
@@ -265,12 +265,12 @@ impl<'de> Visitor<'de> for FieldSeed<'_, '_> {
             let context = &self.context.nested().map_err(Error::custom)?;
             let key = map_key(key_field, &key, context)?;
             if member.child().is_some() {
-                let sink = &mut self.sink.entry(map, key_field, key);
-                object.next_value_seed(One(FieldSeed { member, sink, context }))?;
+                let builder = &mut self.builder.entry(map, key_field, key);
+                object.next_value_seed(One(FieldSeed { member, builder, context }))?;
             } else {
                 // An ignored enum value leaves out the whole entry.
                 let put =
-                    |value: Scalar<'_>| self.sink.entry(map, key_field, key).put(field, value);
+                    |value: Scalar<'_>| self.builder.entry(map, key_field, key).put(field, value);
                 object.next_value_seed(ScalarSeed { field, context, put })?;
             }
         }
@@ -286,13 +286,13 @@ impl<'de> DeserializeSeed<'de> for One<'_, '_> {
 
     #[inline]
     fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
-        let FieldSeed { member, sink, context } = self.0;
+        let FieldSeed { member, builder, context } = self.0;
         let field = member.field;
         let Some(names) = member.child() else {
-            let put = |value: Scalar<'_>| sink.put(field, value);
+            let put = |value: Scalar<'_>| builder.put(field, value);
             return ScalarSeed { field, context, put }.deserialize(input);
         };
         let context = &context.nested().map_err(Error::custom)?;
-        MessageSeed { names, sink: &mut sink.open(field), context }.deserialize(input)
+        MessageSeed { names, builder: &mut builder.open(field), context }.deserialize(input)
     }
 }

@@ -9,8 +9,8 @@ use time::format_description::well_known::Rfc3339;
 use time::{OffsetDateTime, UtcDateTime};
 
 use super::names::{Names, Spelled, camel_case};
+use crate::reflect::{Builder, Scalar};
 use crate::reflect::{Fields, Value};
-use crate::write::{Scalar, Sink};
 
 /// Ten thousand years each way.
 const DURATIONS: RangeInclusive<i64> = -315_576_000_000..=315_576_000_000;
@@ -49,19 +49,19 @@ impl Spelled {
     }
 
     /// Writes the fields that `text` stands for, if it is valid.
-    pub(super) fn parse(self, names: &Names, text: &str, sink: &mut Sink<'_>) -> Option<()> {
+    pub(super) fn parse(self, names: &Names, text: &str, builder: &mut Builder<'_>) -> Option<()> {
         let (seconds, nanos) = match self {
             Self::Duration => parse_duration(text)?,
             Self::Timestamp => parse_instant(text)?,
             Self::FieldMask => {
                 for path in text.split(',').filter(|path| !path.is_empty()) {
-                    sink.put(names.members[0].field, Scalar::Bytes(snake_case(path).as_bytes()));
+                    builder.put(names.members[0].field, Scalar::Bytes(snake_case(path).as_bytes()));
                 }
                 return (!text.contains('_')).then_some(());
             }
         };
         for (member, value) in names.members.iter().zip([seconds, nanos.into()]) {
-            sink.put(member.field, Scalar::Bits(value as u64));
+            builder.put(member.field, Scalar::Bits(value as u64));
         }
         Some(())
     }

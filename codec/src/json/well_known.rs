@@ -14,9 +14,9 @@ use super::names::{Form, Names};
 use super::parse::{FieldSeed, MessageSeed, from_str, pass_over, reason};
 use super::scalar::StringSeed;
 use crate::reflect::any;
+use crate::reflect::{Builder, Scalar};
 use crate::text::error::quote;
 use crate::text::unknown_name::Scope;
-use crate::write::{Scalar, Sink};
 
 pub(super) struct WellKnown<'p, 'w>(pub MessageSeed<'p, 'w>);
 
@@ -25,18 +25,18 @@ impl<'de> DeserializeSeed<'de> for WellKnown<'_, '_> {
 
     #[inline(never)]
     fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
-        let MessageSeed { names, sink, context } = self.0;
+        let MessageSeed { names, builder, context } = self.0;
         match names.form {
-            Form::Any => input.deserialize_map(Any(MessageSeed { names, sink, context })),
-            Form::Value => input.deserialize_any(Value(MessageSeed { names, sink, context })),
+            Form::Any => input.deserialize_map(Any(MessageSeed { names, builder, context })),
+            Form::Value => input.deserialize_any(Value(MessageSeed { names, builder, context })),
             Form::Spelled(spelled) => {
                 let text = StringSeed.deserialize(input)?;
-                spelled.parse(names, &text, sink).ok_or_else(|| {
+                spelled.parse(names, &text, builder).ok_or_else(|| {
                     Error::invalid_value(Unexpected::Other(&quote(&text)), &spelled.example())
                 })
             }
             Form::Transparent | Form::Object => {
-                FieldSeed { member: &names.members[0], sink, context }.deserialize(input)
+                FieldSeed { member: &names.members[0], builder, context }.deserialize(input)
             }
         }
     }
@@ -47,7 +47,7 @@ struct Value<'p, 'w>(MessageSeed<'p, 'w>);
 
 impl Value<'_, '_> {
     fn put<E>(self, index: usize, value: Scalar<'_>) -> Result<(), E> {
-        self.0.sink.put(self.0.names.members[index].field, value);
+        self.0.builder.put(self.0.names.members[index].field, value);
         Ok(())
     }
 
@@ -63,7 +63,7 @@ impl Value<'_, '_> {
         let context = &context.nested().map_err(E::custom)?;
         read(FieldSeed {
             member: &names.members[0],
-            sink: &mut self.0.sink.open(holder.field),
+            builder: &mut self.0.builder.open(holder.field),
             context,
         })
     }
@@ -135,11 +135,12 @@ impl<'de> Visitor<'de> for Any<'_, '_> {
         let context = &self.0.context.payload().map_err(Error::custom)?;
         let (names, rest) = (Names::of(descriptor), object);
         let object = Replay { early: early.into_iter(), pending: None, rest };
-        let payload =
-            Sink::build(descriptor, |sink| payload(MessageSeed { names, sink, context }, object))?;
+        let payload = Builder::build(descriptor, |builder| {
+            payload(MessageSeed { names, builder, context }, object)
+        })?;
         let payload = payload.map_err(Error::custom)?;
         for (member, bytes) in self.0.names.members.iter().zip([url.as_bytes(), &payload]) {
-            self.0.sink.put(member.field, Scalar::Bytes(bytes));
+            self.0.builder.put(member.field, Scalar::Bytes(bytes));
         }
         Ok(())
     }

@@ -20,20 +20,18 @@ macro_rules! __descriptor {
 #[macro_export]
 macro_rules! __accessor {
     (@ [[$($meta:tt)*] $number:literal $name:ident [$($former:ident)*] [$($last:literal)?]] $read:ident $kinds:tt -> $output:ty) => {
-        $($meta)*
-        #[doc = concat!("\n\nField ", $number, ".")]
-        $(#[doc = concat!("Retired: the last release that had it is ", $last, ".")])?
-        #[inline]
-        pub fn $name(&self) -> $output {
-            $crate::__call!(self.0, $read $number $kinds)
+        $crate::__method! {
+            [
+                $($meta)*
+                #[doc = concat!("\n\nField ", $number, ".")]
+                $(#[doc = concat!("Retired: the last release that had it is ", $last, ".")])?
+            ]
+            $name(&self) -> $output { $crate::__call!(self.0, $read $number $kinds) }
         }
-        $(
-            #[doc = concat!("An earlier name of [`Self::", stringify!($name), "`].")]
-            #[inline]
-            pub fn $former(&self) -> $output {
-                self.$name()
-            }
-        )*
+        $($crate::__method! {
+            [#[doc = concat!("An earlier name of `", stringify!($name), "`.")]]
+            $former(&self) -> $output { $crate::__call!(self.0, $read $number $kinds) }
+        })*
     };
     ($field:tt implicit message, $kind:ty, $value:ty) => {
         $crate::__accessor! { $field optional message, $kind, $value }
@@ -64,14 +62,11 @@ macro_rules! __call {
 #[macro_export]
 macro_rules! __setters {
     (@ [$number:literal $name:ident [$($former:ident)*]] $set:ident $kinds:tt $input:ty $(, $open:ident -> $editor:ty)?) => {
+        $crate::__setters! { @set [#[doc = concat!("Replaces field ", $number, ".")]] $name $number $set $kinds $input }
+        $($crate::__setters! {
+            @set [#[doc = concat!("An earlier name of `", stringify!($name), "`.")]] $former $number $set $kinds $input
+        })*
         $crate::__private::paste! {
-            #[doc = concat!("Replaces field ", $number, ".")]
-            #[inline]
-            pub fn $name(&mut self, value: $input) -> &mut Self {
-                $crate::__call!(self.0, $set $number $kinds value);
-                self
-            }
-
             #[doc = concat!("Removes field ", $number, ".")]
             #[inline]
             pub fn [<clear_ $name>](&mut self) -> &mut Self {
@@ -86,13 +81,14 @@ macro_rules! __setters {
                 }
             )?
         }
-        $(
-            #[doc = concat!("An earlier name of [`Self::", stringify!($name), "`].")]
-            #[inline]
-            pub fn $former(&mut self, value: $input) -> &mut Self {
-                self.$name(value)
+    };
+    (@set $meta:tt $name:ident $number:literal $set:ident $kinds:tt $input:ty) => {
+        $crate::__method! {
+            $meta $name(&mut self, value: $input) -> &mut Self {
+                $crate::__call!(self.0, $set $number $kinds value);
+                self
             }
-        )*
+        }
     };
     (@singular $field:tt scalar, $kind:ty, $value:ty) => {
         $crate::__setters! { @ $field set [$kind] $value }
@@ -123,4 +119,21 @@ macro_rules! __setters {
             repeated -> $crate::RepeatedEditor<'_, $kind>
         }
     };
+}
+
+/// A method named after a field. Where every view or editor has one of that name, it gains a `_`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __method {
+    ($meta:tt parse $($rest:tt)*) => { $crate::__method! { $meta parse_ $($rest)* } };
+    ($meta:tt build $($rest:tt)*) => { $crate::__method! { $meta build_ $($rest)* } };
+    ($meta:tt edit $($rest:tt)*) => { $crate::__method! { $meta edit_ $($rest)* } };
+    ($meta:tt canonical $($rest:tt)*) => { $crate::__method! { $meta canonical_ $($rest)* } };
+    ($meta:tt reflect $($rest:tt)*) => { $crate::__method! { $meta reflect_ $($rest)* } };
+    ($meta:tt as_bytes $($rest:tt)*) => { $crate::__method! { $meta as_bytes_ $($rest)* } };
+    ($meta:tt unknown_fields $($rest:tt)*) => { $crate::__method! { $meta unknown_fields_ $($rest)* } };
+    ($meta:tt copy_from $($rest:tt)*) => { $crate::__method! { $meta copy_from_ $($rest)* } };
+    ($meta:tt unknown_fields_from $($rest:tt)*) => { $crate::__method! { $meta unknown_fields_from_ $($rest)* } };
+    ($meta:tt DESCRIPTOR $($rest:tt)*) => { $crate::__method! { $meta DESCRIPTOR_ $($rest)* } };
+    ([$($meta:tt)*] $name:ident $($rest:tt)*) => { $($meta)* #[inline] pub fn $name $($rest)* };
 }

@@ -90,7 +90,7 @@ macro_rules! __item {
         $crate::__module! { $vis $name $nested $($($oneof)?)* {$(
             $crate::__oneof! { $name [$(#[$field_meta])*] $(
                 $oneof [$([$($member_word)+ $(:: $member_path)*])+]
-                $($member [$($member_word)+ $(:: $member_path)*])+
+                $($member $member_number [$($member_word)+ $(:: $member_path)*])+
             )? }
         )*} }
     };
@@ -109,7 +109,7 @@ macro_rules! __struct {
         $($meta)*
         #[doc = concat!("\n\nA view of `", $full_name, "`.")]
         #[derive(Clone, Default)]
-        $($vis)* struct $name<'a>($crate::__private::RawView<'a, $name<'static>>);
+        $($vis)* struct $name<'a>($crate::__private::Indexed<'a, $name<'static>>);
 
         #[allow(non_snake_case, dead_code, clippy::wrong_self_convention, clippy::len_without_is_empty)]
         impl<'a> $name<'a> {
@@ -121,10 +121,10 @@ macro_rules! __struct {
             ///
             /// # Errors
             ///
-            /// The first fault in the input, if C++ protobuf would refuse it.
+            /// The first error in the input, if C++ protobuf would refuse it.
             #[inline]
             pub fn parse(bytes: &'a [u8]) -> ::core::result::Result<Self, $crate::Error> {
-                $crate::__private::RawView::<$name<'static>>::parse(bytes)
+                <$name<'static> as $crate::Message>::parse(bytes)
             }
 
             $(
@@ -149,27 +149,36 @@ macro_rules! __struct {
             /// The same message, read by name rather than by type.
             #[inline]
             pub fn reflect(&self) -> $crate::reflect::Dynamic<'a> {
-                self.0.reflect()
+                $crate::reflect::Dynamic::of(self)
             }
+        }
+
+        impl $crate::__private::Layout for $name<'_> {
+            type Slots = $crate::__private::Slots<{ <[u32]>::len(&[$($($number,)? $($($member_number,)+)?)*]) }>;
+        }
+
+        impl $crate::__private::Schema for $name<'static> {
+            const FIELDS: &'static [$crate::__private::Field] =
+                &$crate::__private::without_names::<{ $name::DESCRIPTOR.fields().len() }>($name::DESCRIPTOR);
         }
 
         impl $crate::Message for $name<'static> {
             const NAME: &'static str = $full_name;
-            const FIELDS: &'static [$crate::reflect::FieldDescriptor] = &[$(
-                $($crate::__field_type!(__descriptor [$number $field $formers $last] $type),)?
-                $($($crate::__field_type!(__descriptor [$member_number $member $member_formers $member_last] $member_type)
-                    .in_oneof(stringify!($oneof)),)+)?
-            )*];
-            type Slots = $crate::__private::Slots<{ <[u32]>::len(&[$($($number,)? $($($member_number,)+)?)*]) }>;
+            const DESCRIPTOR: &'static $crate::reflect::MessageDescriptor =
+                &$crate::reflect::MessageDescriptor::new::<Self>($full_name, const { &$crate::__private::arrange([$(
+                    $($crate::__field_type!(__descriptor [$number $field $formers $last] $type),)?
+                    $($($crate::__field_type!(__descriptor [$member_number $member $member_formers $member_last] $member_type)
+                        .in_oneof(stringify!($oneof)),)+)?
+                )*]) });
             type View<'a> = $name<'a>;
 
             #[inline]
-            fn view(raw: $crate::__private::RawView<'_, Self>) -> $name<'_> {
-                $name(raw)
+            fn view(indexed: $crate::__private::Indexed<'_, Self>) -> $name<'_> {
+                $name(indexed)
             }
 
             #[inline]
-            fn raw<'r, 'a>(view: &'r mut Self::View<'a>) -> &'r mut $crate::__private::RawView<'a, Self> {
+            fn indexed<'r, 'a>(view: &'r mut Self::View<'a>) -> &'r mut $crate::__private::Indexed<'a, Self> {
                 &mut view.0
             }
 
@@ -187,22 +196,22 @@ macro_rules! __struct {
             type Message = $name<'static>;
 
             #[inline]
-            fn checked(&self) -> $crate::__private::Checked<'a, $name<'static>> {
-                $crate::View::checked(&self.0)
+            fn validated(&self) -> $crate::__private::Validated<'a> {
+                self.0.erase()
             }
         }
 
         impl ::core::fmt::Debug for $name<'_> {
             #[inline]
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                ::core::fmt::Debug::fmt(&self.0, f)
+                ::core::fmt::Debug::fmt(&self.reflect(), f)
             }
         }
 
         impl<'b> ::core::cmp::PartialEq<$name<'b>> for $name<'_> {
             #[inline]
             fn eq(&self, other: &$name<'b>) -> bool {
-                self.0.reflect() == other.0.reflect()
+                self.reflect() == other.reflect()
             }
         }
 
@@ -318,11 +327,12 @@ macro_rules! __oneof {
     ([$($head:tt)*] $unseen:tt [$($members:tt)*] $class:ident, $kind:ty, $value:ty) => {
         $crate::__oneof! { @ ['a] $($head)* $($members)* }
     };
-    (@ [$($lifetime:lifetime)?] $parent:ident [$($meta:tt)*] $oneof:ident $($member:ident $type:tt)+) => {
+    (@ [$($lifetime:lifetime)?] $parent:ident [$($meta:tt)*] $oneof:ident $($member:ident $number:literal $type:tt)+) => {
         $crate::__private::paste! {
             $($meta)*
             #[doc = concat!("\n\nThe member of the oneof `", stringify!($oneof), "` that is set.")]
             #[derive(Clone, Debug, PartialEq)]
+            #[non_exhaustive]
             #[allow(clippy::large_enum_variant, clippy::enum_variant_names)]
             pub enum [<$oneof:camel>]<$($lifetime)?> {$(
                 #[doc = concat!("The field `", stringify!($member), "`.")]
@@ -331,14 +341,14 @@ macro_rules! __oneof {
 
             #[allow(dead_code)]
             impl<'a> super::$parent<'a> {
-                $($meta)*
-                #[doc = "\n\nWhich member of the oneof is set, and its value."]
-                #[inline]
-                pub fn $oneof(&self) -> ::core::option::Option<[<$oneof:camel>]<$($lifetime)?>> {
-                    $(if let ::core::option::Option::Some(value) = self.$member() {
-                        return ::core::option::Option::Some([<$oneof:camel>]::[<$member:camel>](value));
-                    })+
-                    ::core::option::Option::None
+                $crate::__method! {
+                    [$($meta)* #[doc = "\n\nWhich member of the oneof is set, and its value."]]
+                    $oneof(&self) -> ::core::option::Option<[<$oneof:camel>]<$($lifetime)?>> {
+                        $(if let ::core::option::Option::Some(value) = self.0.optional::<$number, $crate::__field_type!(__kind [] $type)>() {
+                            return ::core::option::Option::Some([<$oneof:camel>]::[<$member:camel>](value));
+                        })+
+                        ::core::option::Option::None
+                    }
                 }
             }
         }

@@ -62,6 +62,9 @@ mod types;
 /// used in Rust and in reflection, and output uses the first. `[retired = ".."]` marks one that the
 /// schema no longer has, with the last release that had it. It is read and written like any other.
 ///
+/// A field that is named like a method of every view or editor, such as `parse`, `build`, `edit` or
+/// `reflect`, has its accessor and its setter under that name and an underscore: `build_()`.
+///
 /// Nested types and the enums of oneofs go into a module named after the message, which sees the
 /// names of the module around it.
 #[macro_export]

@@ -1,7 +1,9 @@
 //! `google.protobuf.Any`: a message of any type as bytes, with a URL that names the type.
 
-use super::{Dynamic, FieldDescriptor, Label, MessageDescriptor, Type, Value};
-use crate::MAX_DEPTH;
+use super::descriptor::{FieldDescriptor, MessageDescriptor};
+use super::value::{Dynamic, Value};
+use crate::types::{Label, Type};
+use crate::wire::MAX_DEPTH;
 
 /// Gives the type with a full protobuf name, so that the message inside an `Any` can be read.
 pub type Resolver = fn(&str) -> Option<&'static MessageDescriptor>;

@@ -3,33 +3,21 @@
 use core::any::TypeId;
 use core::fmt;
 
-use crate::kind::{Entry, Kind, MapKey, Number};
-use crate::read::{WithIndex, with_index};
-use crate::schema::{Child, Field, Label, LazyTable, Message, Table, Tables, Type, table};
+use crate::types::{Label, Type};
+use crate::validated::{Child, Field, LazyTable, Schema, table};
 
 /// A message type.
 pub struct MessageDescriptor {
     name: &'static str,
     fields: &'static [FieldDescriptor],
     pub(crate) table: LazyTable,
-    id: fn() -> TypeId,
-    pub(crate) with_index: WithIndex,
+    pub(crate) id: TypeId,
 }
 
 impl MessageDescriptor {
-    pub(crate) const fn new<M: Message>(fields: &'static [FieldDescriptor]) -> Self {
-        Self {
-            name: M::NAME,
-            fields,
-            table: table::<M>,
-            id: TypeId::of::<M>,
-            with_index: with_index::<M>,
-        }
-    }
-
-    /// The descriptor of `M`.
-    pub const fn of<M: Message>() -> &'static Self {
-        <M::Slots as Tables<M>>::DESCRIPTOR
+    #[doc(hidden)]
+    pub const fn new<M: Schema>(name: &'static str, fields: &'static [FieldDescriptor]) -> Self {
+        Self { name, fields, table: table::<M>, id: TypeId::of::<M>() }
     }
 
     /// The full protobuf name, such as `xla.ShapeProto`.
@@ -49,7 +37,8 @@ impl MessageDescriptor {
 
     /// The field with this number.
     pub fn field_by_number(&self, number: u32) -> Option<&'static FieldDescriptor> {
-        self.fields.get(usize::from(self.table().numbered(number)?.index))
+        let near = (self.table)().near(number)?;
+        self.fields.get(usize::from(near.index)).filter(|field| field.number() == number)
     }
 
     /// The field that a record with this tag belongs to.
@@ -65,20 +54,11 @@ impl MessageDescriptor {
         (core::ptr::eq(own, field) || (own.number(), own.name) == (field.number(), field.name))
             .then_some(own)
     }
-
-    #[inline]
-    pub(crate) fn table(&self) -> &'static Table {
-        (self.table)()
-    }
-
-    pub(crate) fn type_id(&self) -> TypeId {
-        (self.id)()
-    }
 }
 
 impl PartialEq for MessageDescriptor {
     fn eq(&self, other: &Self) -> bool {
-        self.type_id() == other.type_id()
+        self.id == other.id
     }
 }
 
@@ -92,18 +72,11 @@ impl fmt::Debug for MessageDescriptor {
 
 /// The named type of a field, if it has one.
 #[derive(Clone, Copy, Debug)]
-#[allow(private_interfaces, reason = "no other crate can name the enum")]
 pub enum Link {
     None,
     Enum(&'static EnumDescriptor),
     /// Lazy, since a message may contain itself.
-    Message(&'static Child, fn() -> &'static MessageDescriptor, fn() -> TypeId),
-}
-
-impl Link {
-    pub(crate) const fn message<M: Message>() -> Self {
-        Self::Message(Child::of::<M>(), MessageDescriptor::of::<M>, TypeId::of::<M>)
-    }
+    Message(&'static Child, fn() -> &'static MessageDescriptor),
 }
 
 /// A field of a message. It displays as its type in a .proto file, such as `repeated int32`.
@@ -120,31 +93,6 @@ pub struct FieldDescriptor {
 /// What [`message!`](crate::message) declares fields with.
 #[doc(hidden)]
 impl FieldDescriptor {
-    pub const fn implicit<K: Kind>(number: u32, name: &'static str) -> Self {
-        let is_message = matches!(K::TYPE, Type::Message);
-        Self::new::<K>(number, name, if is_message { Label::Optional } else { Label::Implicit })
-    }
-
-    pub const fn optional<K: Kind>(number: u32, name: &'static str) -> Self {
-        Self::new::<K>(number, name, Label::Optional)
-    }
-
-    pub const fn repeated<K: Kind>(number: u32, name: &'static str) -> Self {
-        Self::new::<K>(
-            number,
-            name,
-            if K::TYPE.is_number() { Label::Packed } else { Label::Repeated },
-        )
-    }
-
-    pub const fn unpacked<K: Number>(number: u32, name: &'static str) -> Self {
-        Self::new::<K>(number, name, Label::Repeated)
-    }
-
-    pub const fn map<K: MapKey, V: Kind>(number: u32, name: &'static str) -> Self {
-        Self::new::<Entry<K, V>>(number, name, Label::Map)
-    }
-
     pub const fn formerly(self, former_names: &'static [&'static str]) -> Self {
         Self { former_names, ..self }
     }
@@ -160,26 +108,24 @@ impl FieldDescriptor {
 }
 
 impl FieldDescriptor {
-    const fn new<K: Kind>(number: u32, name: &'static str, label: Label) -> Self {
-        let child = match K::LINK {
+    pub(crate) const fn new(
+        number: u32,
+        name: &'static str,
+        label: Label,
+        ty: Type,
+        link: Link,
+    ) -> Self {
+        let child = match link {
             Link::Message(child, ..) => Some(child),
             _ => None,
         };
         Self {
-            field: Field::new(number, K::TYPE, label, child),
+            field: Field::new(number, ty, label, child),
             name: unraw(name),
             former_names: &[],
             last_release: None,
             oneof: None,
-            link: K::LINK,
-        }
-    }
-
-    /// The identity of the message that the field holds, or else that of `()`.
-    pub(crate) const fn message_id(&self) -> fn() -> TypeId {
-        match self.link {
-            Link::Message(.., id) => id,
-            _ => TypeId::of::<()>,
+            link,
         }
     }
 
@@ -235,7 +181,7 @@ impl FieldDescriptor {
     #[inline]
     pub fn message(&self) -> Option<&'static MessageDescriptor> {
         match self.link {
-            Link::Message(_, descriptor, _) => Some(descriptor()),
+            Link::Message(_, descriptor) => Some(descriptor()),
             _ => None,
         }
     }
@@ -278,19 +224,6 @@ impl FieldDescriptor {
             Type::Enum => self.enumeration().map_or("enum", EnumDescriptor::name),
             Type::Message => self.message().map_or("message", MessageDescriptor::name),
         }
-    }
-
-    pub(crate) const fn shares_oneof(&self, other: &Self) -> bool {
-        let (Some(ours), Some(theirs)) = (self.oneof, other.oneof) else {
-            return false;
-        };
-        let (mut ours, mut theirs) = (ours.as_bytes(), theirs.as_bytes());
-        while let ([a, our_rest @ ..], [b, their_rest @ ..]) = (ours, theirs)
-            && *a == *b
-        {
-            (ours, theirs) = (our_rest, their_rest);
-        }
-        ours.is_empty() && theirs.is_empty()
     }
 }
 

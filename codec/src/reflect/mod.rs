@@ -15,15 +15,27 @@
 //! ```
 
 pub(crate) mod any;
+#[cfg(feature = "alloc")]
+mod builder;
+mod collections;
 mod descriptor;
+#[cfg(feature = "alloc")]
+mod editor;
+mod equality;
+pub(crate) mod error_path;
+mod message;
+pub(crate) mod unknown;
 mod value;
 
 pub use any::{Resolver, no_types};
+#[cfg(feature = "alloc")]
+pub(crate) use builder::{Builder, Scalar};
 pub(crate) use descriptor::Link;
 pub use descriptor::{EnumDescriptor, FieldDescriptor, MessageDescriptor};
-pub use value::Value;
-
-pub use crate::read::{Dynamic, DynamicList, DynamicMap, Fields};
-pub use crate::schema::{Label, Type};
 #[cfg(feature = "alloc")]
-pub use crate::write::DynamicEditor;
+pub use editor::DynamicEditor;
+pub use message::Fields;
+pub(crate) use unknown::UnknownFields;
+pub use value::{Dynamic, DynamicList, DynamicMap, Value};
+
+pub use crate::types::{Label, Type};

@@ -1,7 +1,28 @@
-//! The value of any field, and what it means for two to be equal.
+//! The value of any field. The types in it are declared here too, as each can hold the others.
 
-use super::{Dynamic, DynamicList, DynamicMap, EnumDescriptor, FieldDescriptor, Type};
-use crate::kind::{Fixed32, Fixed64, Number, Sfixed32, Sfixed64, Sint32, Sint64, for_each_number};
+use super::descriptor::{EnumDescriptor, FieldDescriptor, MessageDescriptor};
+use crate::types::Type;
+use crate::validated::{Field, Item, List, Validated};
+
+/// A validated message together with its descriptor.
+///
+/// Unlike a typed view it holds no index, so each call reads the message's own records again.
+#[derive(Clone, Copy)]
+pub struct Dynamic<'a> {
+    pub(crate) descriptor: &'static MessageDescriptor,
+    pub(crate) message: Validated<'a>,
+}
+
+/// The elements of a repeated field of a [`Dynamic`]. Costs are those of [`Repeated`](crate::Repeated).
+#[derive(Clone, Copy)]
+pub struct DynamicList<'a> {
+    pub(super) field: &'static FieldDescriptor,
+    pub(super) list: List<'a, &'static Field>,
+}
+
+/// The entries of a map field of a [`Dynamic`]. Costs are those of [`Map`](crate::Map).
+#[derive(Clone, Copy)]
+pub struct DynamicMap<'a>(pub(super) DynamicList<'a>);
 
 /// The value of a field, or one of its elements. It displays as in text format.
 ///
@@ -65,39 +86,54 @@ conversions! {
     String(&'a str), Bytes(&'a [u8]), Message(Dynamic<'a>),
 }
 
-impl Value<'_> {
+impl<'a> Value<'a> {
+    /// The value of an item of `field`.
+    #[inline(always)]
+    pub(super) fn of(field: &FieldDescriptor, item: Item<'a, &'static Field>) -> Self {
+        match field.ty() {
+            Type::String => Self::String(item.str()),
+            Type::Bytes => Self::Bytes(item.bytes()),
+            Type::Message
+                if let Some((descriptor, message)) = field.message().zip(item.message()) =>
+            {
+                Self::Message(Dynamic { descriptor, message })
+            }
+            _ => Self::number(field, item.bits()),
+        }
+    }
+
     /// The value that the wire's bits have in a field of numbers.
     #[inline]
     pub(crate) fn number(field: &FieldDescriptor, bits: u64) -> Self {
-        macro_rules! decode {
-            ($kind:ty, $type:ident, $($rest:tt)*) => {
-                if field.ty() == Type::$type {
-                    return <$kind as Number>::from_bits(bits).into();
-                }
-            };
+        let number = || field.ty().decode(bits);
+        match field.ty() {
+            Type::Bool => Self::Bool(number() != 0),
+            Type::Int64 | Type::Sint64 | Type::Sfixed64 => Self::I64(number() as i64),
+            Type::Uint32 | Type::Fixed32 => Self::U32(number() as u32),
+            Type::Uint64 | Type::Fixed64 => Self::U64(number()),
+            Type::Float => Self::F32(f32::from_bits(number() as u32)),
+            Type::Double => Self::F64(f64::from_bits(number())),
+            Type::Enum if let Some(names) = field.enumeration() => {
+                Self::Enum(names, number() as i32)
+            }
+            _ => Self::I32(number() as i32),
         }
-        for_each_number!(decode);
-        let number = bits as i32;
-        field.enumeration().map_or(Self::I32(number), |names| Self::Enum(names, number))
     }
 
     /// The wire's bits for this value, if it is a number of the field's type.
     #[inline]
     pub(crate) fn to_bits(self, field: &FieldDescriptor) -> Option<u64> {
-        macro_rules! encode {
-            ($kind:ty, $type:ident, $($rest:tt)*) => {
-                if field.ty() == Type::$type {
-                    return self.try_into().ok().map(<$kind as Number>::to_bits);
-                }
-            };
-        }
-        for_each_number!(encode);
-        match self {
-            Self::Enum(_, number) | Self::I32(number) if field.ty() == Type::Enum => {
-                Some(number as u64)
-            }
-            _ => None,
-        }
+        Some(field.ty().encode(match (self, field.ty()) {
+            (Self::Bool(value), Type::Bool) => value.into(),
+            (Self::I32(value), Type::Int32 | Type::Sint32 | Type::Sfixed32)
+            | (Self::I32(value) | Self::Enum(_, value), Type::Enum) => value as u64,
+            (Self::I64(value), Type::Int64 | Type::Sint64 | Type::Sfixed64) => value as u64,
+            (Self::U32(value), Type::Uint32 | Type::Fixed32) => value.into(),
+            (Self::U64(value), Type::Uint64 | Type::Fixed64) => value,
+            (Self::F32(value), Type::Float) => value.to_bits().into(),
+            (Self::F64(value), Type::Double) => value.to_bits(),
+            _ => return None,
+        }))
     }
 
     /// Whether this is zero, false or empty. -0.0 is not, nor is any message.
@@ -114,66 +150,7 @@ impl Value<'_> {
             Self::String(value) => value.is_empty(),
             Self::Bytes(value) => value.is_empty(),
             Self::Message(_) => false,
-            Self::List(list) => list.is_empty(),
-            Self::Map(map) => map.is_empty(),
+            Self::List(list) | Self::Map(DynamicMap(list)) => list.list.is_empty(),
         }
     }
 }
-
-impl<'b> PartialEq<Value<'b>> for Value<'_> {
-    fn eq(&self, other: &Value<'b>) -> bool {
-        match (*self, *other) {
-            (Self::Bool(a), Value::Bool(b)) => a == b,
-            (Self::I32(a), Value::I32(b)) | (Self::Enum(_, a), Value::Enum(_, b)) => a == b,
-            (Self::I64(a), Value::I64(b)) => a == b,
-            (Self::U32(a), Value::U32(b)) => a == b,
-            (Self::U64(a), Value::U64(b)) => a == b,
-            (Self::F32(a), Value::F32(b)) => a.to_bits() == b.to_bits(),
-            (Self::F64(a), Value::F64(b)) => a.to_bits() == b.to_bits(),
-            (Self::String(a), Value::String(b)) => a == b,
-            (Self::Bytes(a), Value::Bytes(b)) => a == b,
-            (Self::Message(a), Value::Message(b)) => a == b,
-            (Self::List(a), Value::List(b)) => lists_are_equal(a, b),
-            (Self::Map(a), Value::Map(b)) => maps_are_equal(a, b),
-            _ => false,
-        }
-    }
-}
-
-// Not inlined, so that a message that nests without lists or maps has no iterators on the stack.
-#[inline(never)]
-fn lists_are_equal<'a>(a: DynamicList<'a>, b: DynamicList<'a>) -> bool {
-    a.iter().eq(b.iter())
-}
-
-#[inline(never)]
-fn maps_are_equal<'a>(a: DynamicMap<'a>, b: DynamicMap<'a>) -> bool {
-    a.iter().eq(b.iter())
-}
-
-impl Eq for Value<'_> {}
-
-/// Two messages are equal when their canonical forms are: the same type, the same fields set to the
-/// same values, and the same unknown fields in the same order.
-impl<'b> PartialEq<Dynamic<'b>> for Dynamic<'_> {
-    fn eq(&self, other: &Dynamic<'b>) -> bool {
-        let same_bytes = || self.as_bytes().is_some_and(|bytes| other.as_bytes() == Some(bytes));
-        let same_fields = || {
-            self.with_fields(|ours| {
-                other.with_fields(|theirs| {
-                    let numbered = |(field, value): (&FieldDescriptor, _)| (field.number(), value);
-                    ours.iter().map(numbered).eq(theirs.iter().map(numbered))
-                })
-            })
-        };
-        self.descriptor() == other.descriptor()
-            && (same_bytes() || same_fields() && unknown_fields_are_equal(*self, *other))
-    }
-}
-
-#[inline(never)]
-fn unknown_fields_are_equal<'a>(a: Dynamic<'a>, b: Dynamic<'a>) -> bool {
-    a.unknown_fields().eq(b.unknown_fields())
-}
-
-impl Eq for Dynamic<'_> {}

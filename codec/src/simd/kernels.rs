@@ -1,8 +1,9 @@
 //! The algorithms, each written once for every backend. A varint ends at a byte whose top bit is
 //! clear, so all of them are arithmetic on a mask of top bits.
 
-use super::{Backend, Baseline, Kernel, Widths};
-use crate::varint::{self, CONTINUATION, MAX_WIDTH, from_pair};
+use super::backend::{Backend, Kernel};
+use super::target::Baseline;
+use crate::wire::varint::{self, CONTINUATION, MAX_WIDTH, from_pair};
 
 /// The bytes that one mask covers.
 const BLOCK: usize = 64;
@@ -10,21 +11,31 @@ const BLOCK: usize = 64;
 /// The fewest bytes of varints that are decoded from a mask.
 const MIN_FOR_MASK: usize = 16;
 
-/// The top bits of the block that starts `rest`, and how many bytes of it the run has. Further bits
-/// are clear. `rest` is the end of `run`.
+/// How wide the varints of a packed field are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Widths {
+    /// One byte each.
+    Single,
+    Mixed,
+    /// Ten bytes in a row have their continuation bit set, which no valid input has.
+    Overlong,
+}
+
+/// The top bits of the block that starts `rest`, and how many bytes of it the input has. Further bits
+/// are clear. `rest` is the end of `packed`.
 #[inline(always)]
-fn block_at(backend: impl Backend, run: &[u8], rest: &[u8]) -> (u64, usize) {
+fn block_at(backend: impl Backend, packed: &[u8], rest: &[u8]) -> (u64, usize) {
     match rest.first_chunk() {
         Some(block) => (backend.top_bits64(block), BLOCK),
-        None => (last_top_bits(run, rest.len()), rest.len()),
+        None => (last_top_bits(packed, rest.len()), rest.len()),
     }
 }
 
-/// The top bits of the last `len` bytes of a run, which are fewer than a block.
+/// The top bits of the last `len` bytes of the input, which are fewer than a block.
 #[inline(never)]
-fn last_top_bits(run: &[u8], len: usize) -> u64 {
-    let (mut bits, mut rest, mut taken) = (0, run, 0);
-    // Loads overlap the bytes before those that are wanted rather than reach past the run.
+fn last_top_bits(packed: &[u8], len: usize) -> u64 {
+    let (mut bits, mut rest, mut taken) = (0, packed, 0);
+    // Loads overlap the bytes before those that are wanted rather than reach past the input.
     while taken < len {
         (bits, rest, taken) = match (rest.split_last_chunk(), rest.split_last()) {
             (Some((rest, last)), _) => {
@@ -62,7 +73,7 @@ pub(super) fn is_ascii(backend: impl Backend, text: &[u8]) -> bool {
     }
 }
 
-/// Finds how wide the varints of a run are.
+/// Finds how wide the varints of a packed field are.
 pub(super) struct Measure<'a>(pub &'a [u8]);
 
 impl Kernel for Measure<'_> {
@@ -127,7 +138,7 @@ impl Kernel for Count<'_> {
 
 /// Steps over up to `count` varints, giving bytes and varints.
 pub(super) struct Skip<'a> {
-    pub run: &'a [u8],
+    pub packed: &'a [u8],
     pub count: usize,
 }
 
@@ -140,8 +151,8 @@ impl Kernel for Skip<'_> {
             return (0, 0);
         }
         let mut skipped = 0;
-        for pos in (0..self.run.len()).step_by(BLOCK) {
-            let mut ends = last_bytes(block_at(backend, self.run, &self.run[pos..]));
+        for pos in (0..self.packed.len()).step_by(BLOCK) {
+            let mut ends = last_bytes(block_at(backend, self.packed, &self.packed[pos..]));
             let in_block = ends.count_ones() as usize;
             if skipped + in_block >= self.count {
                 for _ in skipped + 1..self.count {
@@ -151,13 +162,13 @@ impl Kernel for Skip<'_> {
             }
             skipped += in_block;
         }
-        (self.run.len(), skipped)
+        (self.packed.len(), skipped)
     }
 }
 
-/// Decodes varints until `run` or `out` ends, giving bytes and varints.
+/// Decodes varints until `packed` or `out` ends, giving bytes and varints.
 pub(super) struct Decode<'a, T, F> {
-    pub run: &'a [u8],
+    pub packed: &'a [u8],
     pub out: &'a mut [T],
     pub convert: F,
 }
@@ -167,10 +178,10 @@ impl<T, F: Fn(u64) -> T> Kernel for Decode<'_, T, F> {
 
     #[inline(always)]
     fn run(self, backend: impl Backend) -> (usize, usize) {
-        let Self { run, mut out, convert } = self;
-        let (mut rest, room) = (run, out.len());
+        let Self { packed, mut out, convert } = self;
+        let (mut rest, room) = (packed, out.len());
         while rest.len() >= MIN_FOR_MASK && !out.is_empty() {
-            let (mut ends, before) = (last_bytes(block_at(backend, run, rest)), rest.len());
+            let (mut ends, before) = (last_bytes(block_at(backend, packed, rest)), rest.len());
             let (single, pair) =
                 (|[byte]: [u8; 1]| convert(byte.into()), |bytes| convert(from_pair(bytes).into()));
             while take_lanes::<_, 1, 32>(&mut ends, &mut rest, &mut out, single) {}
@@ -187,7 +198,7 @@ impl<T, F: Fn(u64) -> T> Kernel for Decode<'_, T, F> {
                 *value = convert(varint::read_wide(rest, start).0);
                 (start, ends) = (ends.trailing_zeros() as usize + 1, ends & (ends - 1));
             }
-            // A valid run has a varint in every block.
+            // Valid input has a varint in every block.
             rest = rest.get(start.max(1)..).unwrap_or_default();
         }
         while !rest.is_empty()
@@ -199,7 +210,7 @@ impl<T, F: Fn(u64) -> T> Kernel for Decode<'_, T, F> {
             };
             (*value, rest) = (convert(bits), rest.get(width..).unwrap_or_default());
         }
-        (run.len() - rest.len(), room - out.len())
+        (packed.len() - rest.len(), room - out.len())
     }
 }
 

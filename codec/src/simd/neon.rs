@@ -7,7 +7,7 @@ use core::arch::aarch64::{
 };
 use core::arch::asm;
 
-use super::Backend;
+use super::backend::Backend;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Neon;

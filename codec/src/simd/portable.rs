@@ -1,7 +1,7 @@
 //! The backend for any CPU: eight bytes at a time in an integer.
 
-use super::Backend;
-use crate::varint::CONTINUATION;
+use super::backend::Backend;
+use crate::wire::varint::CONTINUATION;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Portable;

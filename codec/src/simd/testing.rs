@@ -1,10 +1,12 @@
 //! Holds every backend of this CPU to plain loops. For the tests and the fuzzer.
 
-use super::kernels::{self, Count, Decode, FindContinued, Measure, Skip};
+use super::backend::{Backend, Kernel};
+use super::calls::{is_short_ascii, is_utf8, measure};
+use super::kernels::{self, Count, Decode, FindContinued, Measure, Skip, Widths};
 use super::portable::Portable;
-use super::{Backend, Baseline, Kernel, Widths};
-use crate::varint::MAX_WIDTH;
+use super::target::Baseline;
 use crate::wire::Span;
+use crate::wire::varint::MAX_WIDTH;
 
 /// Runs each kernel on each backend over `bytes`, taking `count` numbers where a kernel can stop.
 ///
@@ -22,9 +24,9 @@ pub fn assert_backends_agree(bytes: &[u8], count: usize) {
 
     // The shortcuts for short spans look past the span, so give them more than it.
     for span in [Span::new(0, bytes.len()), Span::new(0, count.min(bytes.len()))] {
-        assert!(!super::is_short_ascii(bytes, span) || span.of(bytes).is_ascii());
-        assert_eq!(super::is_utf8(bytes, span), str::from_utf8(span.of(bytes)).is_ok());
-        assert_eq!(super::measure(bytes, span), widths(span.of(bytes)));
+        assert!(!is_short_ascii(bytes, span) || span.of(bytes).is_ascii());
+        assert_eq!(is_utf8(bytes, span), str::from_utf8(span.of(bytes)).is_ok());
+        assert_eq!(measure(bytes, span), widths(span.of(bytes)));
     }
 }
 
@@ -42,23 +44,23 @@ fn assert_agrees(backend: impl Backend, bytes: &[u8], count: usize) {
     assert_eq!(FindContinued(bytes).run(backend), bytes.iter().any(|&byte| byte >= 0x80));
     assert_eq!(Measure(bytes).run(backend), widths(bytes));
 
-    // The other kernels are only given valid runs.
+    // The other kernels are only given valid input.
     let whole = bytes.iter().rposition(|&byte| byte < 0x80).map_or(0, |last| last + 1);
-    let run = &bytes[..whole];
-    if widths(run) == Widths::Overlong {
+    let packed = &bytes[..whole];
+    if widths(packed) == Widths::Overlong {
         return;
     }
-    let varints = || run.split_inclusive(|&byte| byte < 0x80);
+    let varints = || packed.split_inclusive(|&byte| byte < 0x80);
     let first = |count| {
         varints().take(count).fold((0, 0), |(bytes, n), varint| (bytes + varint.len(), n + 1))
     };
-    assert_eq!(Count(run).run(backend), varints().count());
-    assert_eq!(Skip { run, count }.run(backend), first(count));
+    assert_eq!(Count(packed).run(backend), varints().count());
+    assert_eq!(Skip { packed, count }.run(backend), first(count));
 
     let mut values = [0; 400];
     for len in [count.min(values.len()), values.len()] {
         let (out, convert) = (&mut values[..len], |bits| bits);
-        assert_eq!(Decode { run, out, convert }.run(backend), first(len));
+        assert_eq!(Decode { packed, out, convert }.run(backend), first(len));
         for (varint, &value) in varints().zip(&values[..len]) {
             assert_eq!(
                 value,

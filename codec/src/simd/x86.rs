@@ -5,7 +5,7 @@ use core::arch::x86_64::{
     _mm256_movemask_epi8,
 };
 
-use super::{Backend, Kernel};
+use super::backend::{Backend, Kernel};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sse2;
@@ -26,12 +26,12 @@ impl Backend for Sse2 {
 
 /// AVX2 and the bit instructions that came with it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Avx2(());
+pub(crate) struct Avx2(());
 
 impl Avx2 {
     /// Asks the CPU once, and remembers. With no operating system, asks the compiler.
     #[inline(always)]
-    pub(super) fn detect() -> Option<Self> {
+    pub(crate) fn detect() -> Option<Self> {
         cpufeatures::new!(features, "avx2", "bmi1", "bmi2", "popcnt");
         features::get().then_some(Self(()))
     }

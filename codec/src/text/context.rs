@@ -8,7 +8,7 @@ use core::cell::RefCell;
 
 use super::unknown_name::{Scope, UnknownName};
 use crate::reflect::{FieldDescriptor, Resolver, Type, no_types};
-use crate::varint::zigzag;
+use crate::wire::varint::zigzag;
 use crate::{MAX_DEPTH, WriteError};
 
 /// What the caller of a parser chose.
@@ -111,7 +111,7 @@ impl Seen {
     /// Notes a field, and says whether it is new.
     #[inline]
     pub(crate) fn insert(&mut self, field: &FieldDescriptor) -> bool {
-        let place = usize::from(field.field.group);
+        let place = usize::from(field.field.oneof_index);
         let word = match (place / 64).checked_sub(1) {
             None => &mut self.first,
             Some(index) => {

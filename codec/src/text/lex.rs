@@ -4,7 +4,7 @@ use core::fmt::Display;
 
 use super::error::{ParseError, quote};
 use super::unknown_name::UnknownName;
-use crate::varint::word_at;
+use crate::wire::varint::word_at;
 
 pub(crate) type Outcome<T = ()> = Result<T, ParseError>;
 

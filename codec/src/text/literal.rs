@@ -7,8 +7,8 @@ use super::context::{float_bits, integer_bits, out_of_range};
 use super::error::ParseError;
 use super::lex::{Lexer, Outcome, is_word};
 use super::unknown_name::{Scope, UnknownName};
+use crate::reflect::Scalar;
 use crate::reflect::{FieldDescriptor, Type};
-use crate::write::Scalar;
 
 /// A value of any type but a message.
 pub(crate) enum Literal<'t> {

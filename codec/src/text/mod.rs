@@ -30,6 +30,5 @@ pub use error::{ParseError, ParseErrorKind, nearest};
 #[cfg(feature = "alloc")]
 pub use parse::Parser;
 pub use print::Text;
-pub(crate) use print::debug_unknown;
 #[cfg(feature = "alloc")]
 pub use unknown_name::UnknownName;

@@ -9,8 +9,8 @@ use super::lex::{Lexer, Outcome};
 use super::literal::Literal;
 use super::unknown_name::{Scope, UnknownName};
 use crate::WriteError;
+use crate::reflect::{Builder, Scalar};
 use crate::reflect::{FieldDescriptor, Label, MessageDescriptor, Resolver, Type, any};
-use crate::write::{Scalar, Sink};
 
 /// Reads text format, as C++ protobuf does, in time linear in the text.
 ///
@@ -81,13 +81,13 @@ impl Parser {
     fn parse_logging(&self, text: &str, log: &Log) -> Result<Vec<u8>, ParseError> {
         let (descriptor, context) = (self.descriptor, &Context::new(self.options, Some(log)));
         Lexer::new(without_mark(text))
-            .build(descriptor, |lexer, sink| lexer.fields(descriptor, None, sink, context))
+            .build(descriptor, |lexer, builder| lexer.fields(descriptor, None, builder, context))
     }
 
     /// As [`Self::parse`], for a message in braces.
     pub(crate) fn parse_braced(&self, text: &str) -> Outcome<Vec<u8>> {
-        Lexer::new(text).build(self.descriptor, |lexer, sink| {
-            lexer.message(self.descriptor, sink, &Context::new(self.options, None))?;
+        Lexer::new(text).build(self.descriptor, |lexer, builder| {
+            lexer.message(self.descriptor, builder, &Context::new(self.options, None))?;
             lexer.end("the end of the value")
         })
     }
@@ -101,8 +101,8 @@ pub(crate) fn parse_value(
     resolver: Resolver,
 ) -> Outcome<Vec<u8>> {
     let context = Context::new(Options { resolver, ..Options::NEW }, None);
-    Lexer::new(text).build(message, |lexer, sink| {
-        lexer.values(field, sink, &context)?;
+    Lexer::new(text).build(message, |lexer, builder| {
+        lexer.values(field, builder, &context)?;
         lexer.end("the end of the value")
     })
 }
@@ -120,9 +120,9 @@ impl<'t> Lexer<'t> {
     fn build(
         &mut self,
         descriptor: &'static MessageDescriptor,
-        fill: impl FnOnce(&mut Self, &mut Sink<'_>) -> Outcome,
+        fill: impl FnOnce(&mut Self, &mut Builder<'_>) -> Outcome,
     ) -> Outcome<Vec<u8>> {
-        let bytes = Sink::build(descriptor, |sink| fill(self, sink))?;
+        let bytes = Builder::build(descriptor, |builder| fill(self, builder))?;
         self.within_limits(bytes)
     }
 
@@ -136,11 +136,11 @@ impl<'t> Lexer<'t> {
     fn message(
         &mut self,
         descriptor: &'static MessageDescriptor,
-        sink: &mut Sink<'_>,
+        builder: &mut Builder<'_>,
         context: &Context,
     ) -> Outcome {
         let close = self.open()?;
-        self.fields(descriptor, Some(close), sink, context)
+        self.fields(descriptor, Some(close), builder, context)
     }
 
     /// Steps into braces, and gives the mark that closes them.
@@ -186,7 +186,7 @@ impl<'t> Lexer<'t> {
         &mut self,
         descriptor: &'static MessageDescriptor,
         close: Option<u8>,
-        sink: &mut Sink<'_>,
+        builder: &mut Builder<'_>,
         context: &Context,
     ) -> Outcome {
         let (mut seen, mut next) = (Seen::default(), 0);
@@ -195,7 +195,7 @@ impl<'t> Lexer<'t> {
             let field = match lexer.field_name(descriptor, next, context)? {
                 Name::Field(field) => field,
                 Name::Url(url) => {
-                    return lexer.any(descriptor, (start, &url), &mut seen, sink, context);
+                    return lexer.any(descriptor, (start, &url), &mut seen, builder, context);
                 }
                 Name::Ignored => return lexer.skip_values(context),
             };
@@ -205,7 +205,7 @@ impl<'t> Lexer<'t> {
                 next += 1;
             }
             lexer.colon(field)?;
-            lexer.values(field, sink, context)
+            lexer.values(field, builder, context)
         })
     }
 
@@ -265,9 +265,10 @@ impl<'t> Lexer<'t> {
         let start = self.pos;
         if self.peek().is_some_and(|byte| byte.is_ascii_digit()) {
             let number = self.natural()?;
-            return match context
-                .pass_over(Scope::fields(descriptor), itoa::Buffer::new().format(number))
-            {
+            return match context.pass_over(
+                Scope::fields(descriptor),
+                number.format_into(&mut core::fmt::NumBuffer::new()),
+            ) {
                 Ok(()) => Ok(Name::Ignored),
                 Err(_) => Err(self.error(start, "a field must be given by name, not by number")),
             };
@@ -307,12 +308,12 @@ impl<'t> Lexer<'t> {
     fn values(
         &mut self,
         field: &'static FieldDescriptor,
-        sink: &mut Sink<'_>,
+        builder: &mut Builder<'_>,
         context: &Context,
     ) -> Outcome {
         match self.peek() == Some(b'[') && !field.label().is_singular() {
-            true => self.each_element(|lexer| lexer.value(field, sink, context)),
-            false => self.value(field, sink, context),
+            true => self.each_element(|lexer| lexer.value(field, builder, context)),
+            false => self.value(field, builder, context),
         }
     }
 
@@ -320,21 +321,21 @@ impl<'t> Lexer<'t> {
     fn value(
         &mut self,
         field: &'static FieldDescriptor,
-        sink: &mut Sink<'_>,
+        builder: &mut Builder<'_>,
         context: &Context,
     ) -> Outcome {
         let Some(descriptor) = field.message() else {
             if !self.skip_unknown_value(field, context) {
-                sink.put(field, self.literal(field)?.scalar());
+                builder.put(field, self.literal(field)?.scalar());
             }
             return Ok(());
         };
         let context = &self.within_limits(context.nested())?;
         match descriptor.fields() {
             [key, value] if field.label() == Label::Map => {
-                self.entry([field, key, value], descriptor, sink, context)
+                self.entry([field, key, value], descriptor, builder, context)
             }
-            _ => self.message(descriptor, &mut sink.open(field), context),
+            _ => self.message(descriptor, &mut builder.open(field), context),
         }
     }
 
@@ -344,7 +345,7 @@ impl<'t> Lexer<'t> {
         &mut self,
         [map, key_field, value_field]: [&'static FieldDescriptor; 3],
         descriptor: &'static MessageDescriptor,
-        sink: &mut Sink<'_>,
+        builder: &mut Builder<'_>,
         context: &Context,
     ) -> Outcome {
         let (close, mut seen) = (self.open()?, Seen::default());
@@ -364,7 +365,11 @@ impl<'t> Lexer<'t> {
                 _ if lexer.skip_unknown_value(field, context) => is_written = true,
                 None => early_value = Some(lexer.detached_value(field, context)?),
                 Some(key) => {
-                    lexer.value(field, &mut sink.entry(map, key_field, key.scalar()), context)?;
+                    lexer.value(
+                        field,
+                        &mut builder.entry(map, key_field, key.scalar()),
+                        context,
+                    )?;
                     is_written = true;
                 }
             }
@@ -374,7 +379,7 @@ impl<'t> Lexer<'t> {
             let key = key.as_ref().map_or(Scalar::default_of(key_field), Literal::scalar);
             let value =
                 early_value.as_ref().map_or(Scalar::default_of(value_field), Literal::scalar);
-            sink.entry(map, key_field, key).put(value_field, value);
+            builder.entry(map, key_field, key).put(value_field, value);
         }
         Ok(())
     }
@@ -390,7 +395,7 @@ impl<'t> Lexer<'t> {
         };
         let context = &self.within_limits(context.nested())?;
         let bytes =
-            self.build(descriptor, |lexer, sink| lexer.message(descriptor, sink, context))?;
+            self.build(descriptor, |lexer, builder| lexer.message(descriptor, builder, context))?;
         Ok(Literal::Bytes(bytes.into()))
     }
 
@@ -401,7 +406,7 @@ impl<'t> Lexer<'t> {
         descriptor: &'static MessageDescriptor,
         (start, url): (usize, &str),
         seen: &mut Seen,
-        sink: &mut Sink<'_>,
+        builder: &mut Builder<'_>,
         context: &Context,
     ) -> Outcome {
         let Some([url_field, value_field]) = any::fields(descriptor) else {
@@ -417,9 +422,9 @@ impl<'t> Lexer<'t> {
         self.note(value_field, start, seen)?;
         self.eat(b':');
         let context = &self.within_limits(context.payload())?;
-        let payload = self.build(inner, |lexer, sink| lexer.message(inner, sink, context))?;
-        sink.put(url_field, Scalar::Bytes(url.as_bytes()));
-        sink.put(value_field, Scalar::Bytes(&payload));
+        let payload = self.build(inner, |lexer, builder| lexer.message(inner, builder, context))?;
+        builder.put(url_field, Scalar::Bytes(url.as_bytes()));
+        builder.put(value_field, Scalar::Bytes(&payload));
         Ok(())
     }
 

@@ -176,8 +176,10 @@ impl fmt::Debug for Value<'_> {
     }
 }
 
-pub(crate) fn debug_unknown(field: &UnknownField<'_>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    Printer::debug(f, |printer| printer.unknown(field))
+impl fmt::Debug for UnknownField<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Printer::debug(f, |printer| printer.unknown(self))
+    }
 }
 
 struct Printer<'o> {

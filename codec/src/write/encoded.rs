@@ -1,4 +1,4 @@
-//! A written message, and the ways to get one and to get it out.
+//! A written message, and the ways to get it out.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -7,20 +7,18 @@ use core::marker::PhantomData;
 
 use bytes::{Buf, BufMut};
 
-use super::piece::Piece;
-use super::typed::typed;
-use super::{DynamicEditor, WriteError, Writer, canonical};
-use crate::reflect::Dynamic;
-use crate::schema::{Message, View, table};
-use crate::{Owned, varint};
+use super::draft::Chunk;
+use super::error::WriteError;
+use super::writer::Writer;
+use crate::wire::varint;
 
 /// A message that has been written, as a few chunks of bytes.
 ///
 /// Large spans that an edit left alone are chunks of the original buffer, which are not copied until
 /// they are written out. As a [`Buf`], it gives them to a vectored write as they are. Reading it as
-/// a `Buf` consumes it, and the other methods then see only what remains.
+/// a `Buf` consumes it, and the methods that give bytes then give only what remains.
 ///
-/// `M` is the type of the message, or [`Dynamic`] if that is only known at run time.
+/// `M` is the type of the message, or [`Dynamic`](crate::reflect::Dynamic) if that is only known at run time.
 pub struct Encoded<'a, M> {
     writer: Held<'a>,
     source: &'a [u8],
@@ -37,139 +35,33 @@ enum Held<'a> {
     Owned(Box<Writer>),
 }
 
-impl Writer {
-    /// Writes a new message.
-    ///
-    /// # Errors
-    ///
-    /// If the message is too large or too deep, or an index is out of range.
-    #[inline(always)]
-    pub fn build<M: Message>(
-        &mut self,
-        build: impl FnOnce(&mut M::Editor<'_>),
-    ) -> Result<Encoded<'_, M>, WriteError> {
-        let len = self.write(table::<M>, None, &[], |editor| build(&mut typed::<M>(editor)));
-        self.encoded(&[], len)
-    }
-
-    /// Writes a message with changes. All that they do not touch stays byte for byte, so the time
-    /// and the memory depend on the records of the messages that are opened, not on any payload.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Self::build`].
-    #[inline(always)]
-    pub fn edit<'s, 'a: 's, M: Message>(
-        &'s mut self,
-        message: impl View<'a, Message = M>,
-        edit: impl FnOnce(&mut M::Editor<'_>),
-    ) -> Result<Encoded<'s, M>, WriteError> {
-        let base = message.checked().source();
-        let len =
-            self.write(table::<M>, Some(base), base.buf(), |editor| edit(&mut typed::<M>(editor)));
-        self.encoded(base.buf(), len)
-    }
-
-    /// Writes a message as C++ protobuf does in deterministic mode.
-    ///
-    /// # Errors
-    ///
-    /// If that form is too large or too deep, although the given one is not.
-    #[inline(always)]
-    pub fn canonical<'s, 'a: 's, M: Message>(
-        &'s mut self,
-        message: impl View<'a, Message = M>,
-    ) -> Result<Encoded<'s, M>, WriteError> {
-        self.canonical_as(Dynamic::of(message))
-    }
-
-    /// As [`Self::edit`], by reflection. To build, edit [`Dynamic::empty`].
-    ///
-    /// # Errors
-    ///
-    /// That of `edit`, or as for [`Self::build`].
-    pub fn edit_dynamic<'s, E: From<WriteError>>(
-        &'s mut self,
-        message: Dynamic<'s>,
-        edit: impl FnOnce(&mut DynamicEditor<'_>) -> Result<(), E>,
-    ) -> Result<Encoded<'s, Dynamic<'static>>, E> {
-        let (descriptor, base, mut outcome) = (message.descriptor(), message.source(), Ok(()));
-        let len = self.write(descriptor.table, Some(base), base.buf(), |editor| {
-            outcome = edit(&mut DynamicEditor { editor, descriptor });
-        });
-        outcome?;
-        Ok(self.encoded(base.buf(), len)?)
-    }
-
-    /// As [`Self::canonical`], by reflection.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Self::canonical`].
-    pub fn canonical_dynamic<'s>(
-        &'s mut self,
-        message: Dynamic<'s>,
-    ) -> Result<Encoded<'s, Dynamic<'static>>, WriteError> {
-        self.canonical_as(message)
-    }
-
-    #[inline(always)]
-    fn canonical_as<'s, M>(
-        &'s mut self,
-        message: Dynamic<'s>,
-    ) -> Result<Encoded<'s, M>, WriteError> {
-        let source = message.source().buf();
-        let len = self.write(message.descriptor().table, None, source, |mut editor| {
-            canonical::write(&mut editor, message);
-        });
-        self.encoded(source, len)
-    }
-
-    #[inline(always)]
-    fn encoded<'s, M>(
-        &'s self,
-        source: &'s [u8],
-        len: Option<usize>,
-    ) -> Result<Encoded<'s, M>, WriteError> {
-        match len {
-            Some(len) => Ok(Encoded::new(Held::Borrowed(self), source, len)),
-            None => Err(self.error()),
-        }
-    }
-}
-
-impl<'a, M: Message> Encoded<'a, M> {
-    #[doc(hidden)]
-    pub fn edit(
-        message: impl View<'a, Message = M>,
-        edit: impl FnOnce(&mut M::Editor<'_>),
-    ) -> Result<Self, WriteError> {
-        let (mut writer, source) = (Box::<Writer>::default(), message.checked().source().buf());
-        let len = writer.edit(message, edit)?.len;
-        Ok(Self::new(Held::Owned(writer), source, len))
-    }
-
-    #[doc(hidden)]
-    pub fn canonical(message: impl View<'a, Message = M>) -> Result<Self, WriteError> {
-        let (mut writer, source) = (Box::<Writer>::default(), message.checked().source().buf());
-        let len = writer.canonical(message)?.len;
-        Ok(Self::new(Held::Owned(writer), source, len))
-    }
-
-    /// The message, ready to be read.
-    ///
-    /// # Panics
-    ///
-    /// If part of it has been consumed as a [`Buf`], and the rest is no message.
-    pub fn into_owned(self) -> Owned<M> {
-        Owned::parse(self.into_vec()).expect("what a writer wrote is valid")
-    }
-}
-
 impl<'a, M> Encoded<'a, M> {
-    #[inline(always)]
-    const fn new(writer: Held<'a>, source: &'a [u8], len: usize) -> Self {
+    pub(super) const fn borrowing(writer: &'a Writer, source: &'a [u8], len: usize) -> Self {
+        let writer = Held::Borrowed(writer);
         Self { writer, source, len, chunk: 0, offset: 0, message: PhantomData }
+    }
+
+    /// What `write` gives with a new writer, which the result then owns. `write` says how long that is.
+    pub(crate) fn with_own_writer(
+        source: &'a [u8],
+        write: impl FnOnce(&mut Writer) -> Result<usize, WriteError>,
+    ) -> Result<Self, WriteError> {
+        let mut writer = Box::default();
+        let len = write(&mut writer)?;
+        Ok(Self {
+            writer: Held::Owned(writer),
+            source,
+            len,
+            chunk: 0,
+            offset: 0,
+            message: PhantomData,
+        })
+    }
+
+    /// The whole message again, whatever has been consumed as a [`Buf`].
+    pub(crate) fn rewound(self) -> Self {
+        let consumed = self.writer().chunks[..self.chunk].iter().map(|chunk| chunk.len());
+        Self { len: consumed.sum::<usize>() + self.offset + self.len, chunk: 0, offset: 0, ..self }
     }
 
     /// The number of bytes.
@@ -187,13 +79,13 @@ impl<'a, M> Encoded<'a, M> {
     /// The bytes in order. No chunk is empty.
     #[inline]
     pub fn chunks(&self) -> impl Iterator<Item = &[u8]> {
-        let later = self.writer().pieces.iter().skip(self.chunk + 1);
+        let later = self.writer().chunks.iter().skip(self.chunk + 1);
         let first = Some(self.chunk()).filter(|chunk| !chunk.is_empty());
-        first.into_iter().chain(later.map(|&piece| self.bytes(piece)))
+        first.into_iter().chain(later.map(|&chunk| self.bytes(chunk)))
     }
 
     /// The bytes, if they are one chunk.
-    #[inline(always)]
+    #[inline]
     pub fn as_slice(&self) -> Option<&[u8]> {
         Some(self.chunk()).filter(|chunk| chunk.len() == self.len)
     }
@@ -208,7 +100,7 @@ impl<'a, M> Encoded<'a, M> {
     /// The bytes, without a copy where the writer's own buffer holds just them.
     pub fn into_vec(self) -> Vec<u8> {
         match self.writer {
-            Held::Owned(writer) if writer.pieces.is_empty() && self.offset == 0 => {
+            Held::Owned(writer) if writer.chunks.is_empty() && self.offset == 0 => {
                 writer.store.arena.into_vec()
             }
             _ => self.to_vec(),
@@ -256,7 +148,7 @@ impl<'a, M> Encoded<'a, M> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn writer(&self) -> &Writer {
         match &self.writer {
             Held::Borrowed(writer) => writer,
@@ -264,9 +156,9 @@ impl<'a, M> Encoded<'a, M> {
         }
     }
 
-    #[inline(always)]
-    fn bytes(&self, piece: Piece) -> &[u8] {
-        self.writer().store.bytes(piece, self.source)
+    #[inline]
+    fn bytes(&self, chunk: Chunk) -> &[u8] {
+        self.writer().store.bytes(chunk, self.source)
     }
 }
 
@@ -278,8 +170,8 @@ impl<M> Buf for Encoded<'_, M> {
 
     #[inline(always)]
     fn chunk(&self) -> &[u8] {
-        let whole = match self.writer().pieces.get(self.chunk) {
-            Some(&piece) => self.bytes(piece),
+        let whole = match self.writer().chunks.get(self.chunk) {
+            Some(&chunk) => self.bytes(chunk),
             None => &self.writer().store.arena[..],
         };
         &whole[self.offset..]
@@ -288,7 +180,7 @@ impl<M> Buf for Encoded<'_, M> {
     fn advance(&mut self, mut count: usize) {
         assert!(count <= self.len, "cannot advance {count} bytes with {} left", self.len);
         self.len -= count;
-        while count >= self.chunk().len() && self.chunk + 1 < self.writer().pieces.len() {
+        while count >= self.chunk().len() && self.chunk + 1 < self.writer().chunks.len() {
             count -= self.chunk().len();
             (self.chunk, self.offset) = (self.chunk + 1, 0);
         }

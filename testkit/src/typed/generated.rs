@@ -2,7 +2,7 @@
 
 use prost_reflect::Value;
 use xlawire::kind::Kind;
-use xlawire::{Error, Input, RepeatedEditor};
+use xlawire::{Input, RepeatedEditor};
 
 use super::argument::Argument;
 use super::walk::{Visit, Walk};
@@ -37,10 +37,6 @@ macro_rules! typed_enum {
 macro_rules! typed_message {
     ($($message:ident)::+; $($number:literal $form:ident $types:tt $name:ident $open:ident $clear:ident $second:tt)*) => {
         impl Typed for $($message)::+<'static> {
-            fn parse(input: &[u8]) -> Result<Self::View<'_>, Error> {
-                $($message)::+::parse(input)
-            }
-
             fn equal(left: &[u8], right: &[u8]) -> bool {
                 $($message)::+::parse(left).unwrap() == $($message)::+::parse(right).unwrap()
             }
@@ -79,7 +75,7 @@ macro_rules! typed_message {
 
         impl<'v> Argument<'v> for $($message)::+<'v> {
             fn of(value: &'v Value) -> Self {
-                Self::parse(value.as_bytes().unwrap()).unwrap()
+                $($message)::+::parse(value.as_bytes().unwrap()).unwrap()
             }
         }
     };

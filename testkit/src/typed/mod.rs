@@ -113,7 +113,6 @@ impl MessageType {
 
 /// The generated calls to one message's methods.
 trait Typed: Message {
-    fn parse(input: &[u8]) -> Result<Self::View<'_>, Error>;
     fn equal(left: &[u8], right: &[u8]) -> bool;
     fn walk<'a>(view: &Self::View<'a>, walk: &mut Walk<'_, 'a>);
     fn copy(view: &Self::View<'_>, editor: &mut Self::Editor<'_>);

@@ -1,0 +1,13 @@
+//! Drafts: messages that are edited, or whose fields came out of order.
+
+mod chunk;
+mod emit;
+mod message;
+mod patch;
+mod pool;
+
+pub(super) use chunk::{Buffers, Chunk, LARGE, Store};
+pub(super) use emit::emit;
+pub(super) use message::Draft;
+pub(super) use patch::{Occurrence, Patch};
+pub(super) use pool::Pool;

@@ -14,6 +14,7 @@
 //! # Ok::<(), xlawire::WriteError>(())
 //! ```
 
+mod overrides;
 mod rules;
 mod walk;
 
@@ -23,6 +24,8 @@ use core::fmt;
 
 use crate::reflect::Dynamic;
 use crate::{compile, data, distributed, hlo, tma, tpu, xrt};
+
+pub use overrides::{UnknownOverride, unknown_overrides};
 
 /// A rule that a message breaks.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]

@@ -46,6 +46,8 @@ pub mod hlo;
 pub mod ifrt;
 pub mod pjrt;
 pub mod profile;
+#[cfg(feature = "program")]
+pub mod program;
 pub mod release;
 #[cfg(feature = "alloc")]
 pub mod sharding;
@@ -87,6 +89,9 @@ mod manual {
     struct FromProst;
     #[doc = include_str!("../docs/xla.md")]
     struct Xla;
+    #[cfg(feature = "program")]
+    #[doc = include_str!("../docs/programs.md")]
+    struct Programs;
     #[doc = include_str!("../docs/text.md")]
     struct Text;
     #[doc = include_str!("../docs/containers.md")]

@@ -4,6 +4,7 @@
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::compression::Budget;
 use super::error::{ContainerError, SplitError};
@@ -42,6 +43,18 @@ pub struct Split {
     manifest: Manifest,
     /// The records of kinds that are unknown here, with their entries. XLA skips such records.
     skipped: Vec<(Owned<Record<'static>>, Vec<u8>)>,
+    joined: Joined,
+}
+
+/// Where each record lies in the joined message, with the field that it overrides if it does.
+#[derive(Clone, Debug, Default)]
+struct Joined(Vec<(Option<u32>, Range<usize>)>);
+
+/// It describes one message, and has no part in how another is cut.
+impl PartialEq for Joined {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 type Manifest = Owned<SplitProtoManifest<'static>>;
@@ -87,6 +100,36 @@ impl Split {
         let Joiner { split, message, .. } =
             reader.joiner.ok_or(SplitError::NoManifest.at(file.len()))?;
         Ok((Self { settings, ..split }, message))
+    }
+
+    /// Takes the values of one field out of the message that was read, and gives the rest. It goes
+    /// record by record, so that the message may be too large to parse.
+    #[cfg(feature = "program")]
+    pub(crate) fn without_field<'m>(
+        &self,
+        message: &'m [u8],
+        number: u32,
+    ) -> Result<(Vec<u8>, Vec<&'m [u8]>), ContainerError> {
+        let (mut rest, mut values) = (Vec::new(), Vec::new());
+        for (overridden, range) in &self.joined.0 {
+            let record = &message[range.clone()];
+            match *overridden {
+                Some(field) if field == number => values.push(record),
+                Some(field) => append_field(&mut rest, field, record)?,
+                None => {
+                    // Each was checked when it was joined.
+                    for field in Undeclared::parse(record).unwrap_or_default().unknown_fields() {
+                        match field.value() {
+                            UnknownValue::Bytes(value) if field.number() == number => {
+                                values.push(value);
+                            }
+                            _ => append(&mut rest, field.as_bytes())?,
+                        }
+                    }
+                }
+            }
+        }
+        Ok((rest, values))
     }
 
     /// The overrides, then one merge of all else, then the records that were skipped.
@@ -212,11 +255,11 @@ impl Joiner {
                     ContainerError::invalid(record_name(self.found), error, self.descriptor, record)
                 })?;
                 append(&mut self.message, record)?;
+                self.note_joined(None, record);
             }
             Some(&Entry::Override(number)) => {
-                put_varint(u64::from(number) << 3 | LENGTH_DELIMITED, &mut self.message);
-                put_varint(record.len() as u64, &mut self.message);
-                append(&mut self.message, record)?;
+                append_field(&mut self.message, number, record)?;
+                self.note_joined(Some(number), record);
                 self.split.overrides.insert(number);
             }
             Some(Entry::Skip(entry)) => {
@@ -228,6 +271,17 @@ impl Joiner {
         }
         Ok(())
     }
+
+    fn note_joined(&mut self, overridden: Option<u32>, record: &[u8]) {
+        let end = self.message.len();
+        self.split.joined.0.push((overridden, end - record.len()..end));
+    }
+}
+
+fn append_field(message: &mut Vec<u8>, number: u32, value: &[u8]) -> Result<(), ContainerError> {
+    put_varint(u64::from(number) << 3 | LENGTH_DELIMITED, message);
+    put_varint(value.len() as u64, message);
+    append(message, value)
 }
 
 fn append(bytes: &mut Vec<u8>, more: &[u8]) -> Result<(), ContainerError> {

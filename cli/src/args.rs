@@ -12,8 +12,8 @@ use xlawire::text::nearest;
 use xlawire::types::{self, FindError};
 
 const AFTER_HELP: &str = "\
-A FILE is a JAX cache entry, a serialized executable, a file of an --xla_dump_to folder, or any
-message whose --type is given. `-` is standard input.
+A FILE is a JAX cache entry, a serialized or pickled executable, a profile, a file of an
+--xla_dump_to folder, or any message whose --type is given. `-` is standard input.
 
 Exit status: 0 for fine, 1 for invalid or different, 2 for a wrong call.";
 
@@ -32,13 +32,7 @@ pub enum Command {
         reading: Reading,
     },
     /// Check the wire format, then XLA's rules for everything inside
-    Check {
-        /// Files, or folders to search
-        #[arg(required = true, value_name = "FILE")]
-        files: Vec<PathBuf>,
-        #[command(flatten)]
-        reading: Reading,
-    },
+    Check(Check),
     /// Print one value
     Get {
         /// The file to read
@@ -61,6 +55,9 @@ pub enum Command {
         /// Remove a field, an element or a key, before any value is set
         #[arg(long, value_name = "PATH")]
         clear: Vec<String>,
+        /// Leave out unknown fields, and names in text or JSON that are not known
+        #[arg(long)]
+        drop_unknown: bool,
         /// The file to write, which may be FILE itself
         #[arg(short, long, value_name = "OUT")]
         output: PathBuf,
@@ -83,7 +80,7 @@ pub enum Command {
         /// The format to write
         #[arg(long, value_name = "FORMAT", value_parser = format())]
         to: Format,
-        /// Leave out unknown fields, which text and JSON cannot carry
+        /// Leave out unknown fields, and names in text or JSON that are not known
         #[arg(long)]
         drop_unknown: bool,
         /// The file to write
@@ -105,6 +102,22 @@ pub enum Command {
     },
 }
 
+/// What `check` is given.
+#[derive(Args)]
+pub struct Check {
+    /// Files, or folders to search
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Fail on a warning too, such as an override that no known flag has
+    #[arg(long)]
+    pub strict: bool,
+    /// Pass over names in text or JSON that are not known
+    #[arg(long)]
+    pub drop_unknown: bool,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
 /// How to read a file.
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
@@ -115,9 +128,9 @@ pub struct Reading {
     /// The format of a bare message [default: by its extension, or else binary]
     #[arg(long, value_name = "FORMAT", value_parser = format())]
     pub from: Option<Format>,
-    /// Read an executable's serialized_executable as a message of this platform
+    /// The platform of a payload that is not recognized, or that convert is to write as a message
     #[arg(long, value_name = "PLATFORM")]
-    #[arg(value_parser = PossibleValuesParser::new(["cpu"]).map(|_| Payload::Cpu))]
+    #[arg(value_parser = payload())]
     pub payload: Option<Payload>,
     /// Refuse a file that decompresses to more than this
     #[arg(long, value_name = "SIZE")]
@@ -131,6 +144,11 @@ fn format() -> impl TypedValueParser<Value = Format> {
         "json" => Format::Json,
         _ => Format::Binary,
     })
+}
+
+fn payload() -> impl TypedValueParser<Value = Payload> {
+    let names = PossibleValuesParser::new(["cpu", "gpu"]);
+    names.map(|name| if name == "cpu" { Payload::Cpu } else { Payload::Gpu })
 }
 
 fn message_type(name: &str) -> Result<&'static MessageDescriptor, String> {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anstyle::Style;
 use indicatif::ProgressBar;
 use walkdir::WalkDir;
-use xlawire::document::DocumentError;
+use xlawire::document::{DocumentError, Unchecked};
 
-use crate::args::Reading;
+use crate::args::Check;
 use crate::failure::{Failure, Outcome, Status};
 use crate::input::Input;
 use crate::output::print;
@@ -34,8 +34,8 @@ enum Verdict {
     Skipped,
 }
 
-pub fn run(paths: &[PathBuf], reading: &Reading) -> Outcome<Status> {
-    let jobs: Vec<_> = paths.iter().flat_map(|path| jobs(path)).collect();
+pub fn run(check: &Check) -> Outcome<Status> {
+    let jobs: Vec<_> = check.files.iter().flat_map(|path| jobs(path)).collect();
     let progress = match jobs.len() {
         ..MANY => ProgressBar::hidden(),
         many => ProgressBar::new(many as u64),
@@ -45,7 +45,7 @@ pub fn run(paths: &[PathBuf], reading: &Reading) -> Outcome<Status> {
         Report { progress: &progress, styles, pending: String::new(), outcome: Ok(()) };
     let (mut status, mut tally, is_batch) = (Status::Fine, [0; 3], jobs.len() != 1);
     for job in progress.wrap_iter(jobs.into_iter()) {
-        match job.and_then(|job| judge(&job, reading, &mut report)) {
+        match job.and_then(|job| judge(&job, check, &mut report)) {
             Ok(verdict) => tally[verdict as usize] += 1,
             Err(failure) => status = status.max(progress.suspend(|| failure.report())),
         }
@@ -73,8 +73,8 @@ fn jobs(path: &Path) -> Vec<Outcome<Job>> {
     jobs.collect()
 }
 
-fn judge(job: &Job, reading: &Reading, report: &mut Report<'_>) -> Outcome<Verdict> {
-    let name = name(&job.path);
+fn judge(job: &Job, check: &Check, report: &mut Report<'_>) -> Outcome<Verdict> {
+    let (name, reading) = (name(&job.path), &check.reading);
     let mut say = |verdict, detail: &dyn Display| report.line(verdict, &name, detail);
     let input = match job.was_found {
         false => Input::read(&job.path, reading)?,
@@ -84,24 +84,31 @@ fn judge(job: &Job, reading: &Reading, report: &mut Report<'_>) -> Outcome<Verdi
         true if let Some(input) = Input::read_if_known(&job.path, reading)? => input,
         true => return Ok(say(Verdict::Skipped, &"no known type")),
     };
+    let input = input.lenient(check.drop_unknown);
     let checked = input.try_open().and_then(|document| {
         let mut verdict = None;
         let unchecked =
             document.for_each_problem(|problem| verdict = Some(say(Verdict::Invalid, &problem)))?;
-        let type_name = document.type_name();
-        Ok(verdict.unwrap_or_else(|| match unchecked.unknown_fields {
-            0 => say(Verdict::Valid, &type_name),
-            fields => say(
-                Verdict::Valid,
-                &format_args!("{type_name}, with {}", count(fields, "unknown field")),
-            ),
-        }))
+        Ok(verdict
+            .unwrap_or_else(|| say(Verdict::Valid, &describe(document.type_name(), unchecked))))
     });
     checked.or_else(|error| match error {
         DocumentError::UndeclaredType(_) if job.was_found => Ok(say(Verdict::Skipped, &error)),
+        DocumentError::Syntax(ref syntax) if syntax.unknown_name().is_some() => {
+            Ok(say(Verdict::Invalid, &format_args!("{error} (--drop-unknown passes over it)")))
+        }
         _ if Failure::is_invalid_file(&error) => Ok(say(Verdict::Invalid, &error)),
         _ => Err(Failure::of(&job.path, error)),
     })
+}
+
+fn describe(type_name: &str, unchecked: Unchecked) -> String {
+    let fields = match unchecked.unknown_fields {
+        0 => String::new(),
+        fields => format!(", with {}", count(fields, "unknown field")),
+    };
+    let payload = if unchecked.payload { "; its payload was not looked into" } else { "" };
+    format!("{type_name}{fields}{payload}")
 }
 
 /// A link to a file counts as that file. One to a folder could lead in a circle.

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use xlawire::container::ContainerError;
-use xlawire::document::DocumentError;
+use xlawire::document::{DocumentError, Format};
 use xlawire::{ErrorKind, path};
 
 use crate::terminal::{BAD, name, printable};
@@ -75,10 +75,15 @@ impl Failure {
 fn status(error: &DocumentError) -> Status {
     match error {
         DocumentError::Untyped { .. }
+        | DocumentError::UntypedText { .. }
+        | DocumentError::NotBinary(_)
         | DocumentError::UndeclaredType(_)
+        | DocumentError::Payload(ContainerError::OutOfMemory)
+        | DocumentError::UnmarkedIfrt
         | DocumentError::Container(
             ContainerError::WrongType { .. } | ContainerError::OutOfMemory,
         )
+        | DocumentError::Foreign(_)
         | DocumentError::NoPayload
         | DocumentError::OpaquePayload
         | DocumentError::BadPath(_)
@@ -97,12 +102,22 @@ fn hint(error: &DocumentError) -> Option<String> {
             return Some(format!("name it with --type; likely: {}", likely.join(", ")));
         }
         DocumentError::Untyped { .. } => "name it with --type; `xlawire types` lists them",
-        DocumentError::Container(ContainerError::TooLarge { .. }) => {
+        DocumentError::UntypedText { format, likely } => {
+            return Some(format!(
+                "give {} and --type; likely: {}",
+                from(*format),
+                likely.join(", ")
+            ));
+        }
+        DocumentError::NotBinary(format) => return Some(format!("give {}", from(*format))),
+        DocumentError::Syntax(error) if error.unknown_name().is_some() => {
+            "--drop-unknown passes over the names that are not known"
+        }
+        DocumentError::Container(ContainerError::TooLarge { .. })
+        | DocumentError::Payload(ContainerError::TooLarge { .. }) => {
             "--max-decompressed raises the limit"
         }
-        DocumentError::OpaquePayload => {
-            "--payload cpu goes on into the payload of a CPU executable"
-        }
+        DocumentError::OpaquePayload => "--payload cpu or --payload gpu says what it is",
         DocumentError::Path(path::Error::Unquoted(_)) => {
             r#"keep the shell from removing the quotes: 'PATH="text"'"#
         }
@@ -111,4 +126,8 @@ fn hint(error: &DocumentError) -> Option<String> {
         _ => return None,
     };
     Some(hint.into())
+}
+
+fn from(format: Format) -> String {
+    format!("--from {}", format.to_string().to_lowercase())
 }

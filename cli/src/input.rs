@@ -9,7 +9,10 @@ use xlawire::document::{Document, DocumentError, Options};
 
 use crate::args::Reading;
 use crate::failure::{Failure, Outcome};
-use crate::terminal::is_standard;
+use crate::terminal::{is_standard, note};
+
+/// How many of the names that were passed over are listed.
+const MAX_NAMES: usize = 10;
 
 /// A file in memory.
 pub struct Input<'p> {
@@ -33,12 +36,26 @@ impl<'p> Input<'p> {
         options(path, reading).recognizes(&head).then(|| Self::read(path, reading)).transpose()
     }
 
+    /// Says whether to pass over the names in text or JSON that are not known.
+    pub const fn lenient(mut self, is_lenient: bool) -> Self {
+        self.options.lenient = is_lenient;
+        self
+    }
+
     pub fn open(&self) -> Outcome<Document<'_>> {
         self.try_open().map_err(self.blame())
     }
 
     pub fn try_open(&self) -> Result<Document<'_>, DocumentError> {
-        Document::open(&self.bytes, &self.options)
+        let document = Document::open(&self.bytes, &self.options)?;
+        let names = document.passed_over();
+        for name in names.iter().take(MAX_NAMES) {
+            note(self.path, format_args!("passed over: {name}"));
+        }
+        if let more @ 1.. = names.len().saturating_sub(MAX_NAMES) {
+            note(self.path, format_args!("passed over {more} more"));
+        }
+        Ok(document)
     }
 
     /// Turns an error into a failure that names this file.

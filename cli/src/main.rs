@@ -30,14 +30,14 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> Outcome<Status> {
     match command {
-        Command::Check { files, reading } => return check::run(&files, &reading),
+        Command::Check(check) => return check::run(&check),
         Command::Diff { a, b, reading } => return diff(&a, &b, &reading),
         Command::Show { file, all: false, reading } => show::run(&file, &reading),
         Command::Show { file, all: true, reading } => get(&file, "", &reading),
         Command::Get { file, path, raw: false, reading } => get(&file, &path, &reading),
         Command::Get { file, path, raw: true, reading } => get_raw(&file, &path, &reading),
-        Command::Set { file, assignments, clear, output, reading } => {
-            rewrite::set(&file, &clear, &assignments, &output, &reading)
+        Command::Set { file, assignments, clear, drop_unknown, output, reading } => {
+            rewrite::set(&file, &clear, &assignments, drop_unknown, &output, &reading)
         }
         Command::Convert { file, to, drop_unknown, output, reading } => {
             rewrite::convert(&file, to, drop_unknown, &output, &reading)
@@ -56,7 +56,7 @@ fn run(command: Command) -> Outcome<Status> {
 }
 
 fn get(file: &Path, path: &str, reading: &Reading) -> Outcome {
-    let input = Input::read(file, reading)?;
+    let input = Input::read(file, reading)?.lenient(true);
     let document = input.open()?;
     let value = document.get(path).map_err(input.blame())?;
     print(|out| match value {
@@ -66,7 +66,7 @@ fn get(file: &Path, path: &str, reading: &Reading) -> Outcome {
 }
 
 fn get_raw(file: &Path, path: &str, reading: &Reading) -> Outcome {
-    let input = Input::read(file, reading)?;
+    let input = Input::read(file, reading)?.lenient(true);
     let document = input.open()?;
     let bytes = document.get_raw(path).map_err(input.blame())?;
     Output::new("-".as_ref(), false)?.write_all(&bytes)
@@ -76,7 +76,8 @@ fn diff(a: &Path, b: &Path, reading: &Reading) -> Outcome<Status> {
     if is_standard(a) && is_standard(b) {
         return Err(Failure::wrong_call("only one of the two files can be standard input"));
     }
-    let inputs = [Input::read(a, reading)?, Input::read(b, reading)?];
+    let inputs =
+        [Input::read(a, reading)?, Input::read(b, reading)?].map(|input| input.lenient(true));
     let [a, b] = inputs.each_ref().map(|input| {
         let document = input.open()?;
         document.message().map_err(input.blame())?;

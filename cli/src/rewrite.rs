@@ -3,21 +3,27 @@
 use std::io;
 use std::path::Path;
 
+use xlawire::container::Layer;
 use xlawire::document::{self, Format};
 
 use crate::args::Reading;
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;
 use crate::output::Output;
+use crate::terminal::note;
+
+const IGNORED_OPTIONS: &str = "JAX ignores an entry's compile_options on a cache hit; \
+    those of a pickle or a serialized executable take effect";
 
 pub fn set(
     file: &Path,
     cleared: &[String],
     assignments: &[String],
+    drop_unknown: bool,
     output: &Path,
     reading: &Reading,
 ) -> Outcome {
-    let input = Input::read(file, reading)?;
+    let input = Input::read(file, reading)?.lenient(drop_unknown);
     let mut document = input.open()?;
     let (format, is_bare) = (document.format(), document.layers().is_empty());
     if output != file {
@@ -27,13 +33,22 @@ pub fn set(
     }
     let output = Output::new(output, format != Format::Binary && is_bare)?;
     document.message().map_err(input.blame())?;
+    if drop_unknown {
+        document.drop_unknown().map_err(input.blame())?;
+    }
     for path in cleared {
         document.clear(path).map_err(|error| Failure::of(file, error).at(path))?;
     }
     for assignment in assignments {
         document.set(assignment).map_err(|error| Failure::of(file, error).at(assignment))?;
     }
-    output.write_all(&document.into_file().map_err(input.blame())?)
+    let is_entry = document.layers().iter().any(|layer| matches!(layer, Layer::CacheEntry { .. }));
+    output.write_all(&document.into_file().map_err(input.blame())?)?;
+    let edits_options = |path: &String| path.trim_start().starts_with("compile_options");
+    if is_entry && cleared.iter().chain(assignments).any(edits_options) {
+        note(file, IGNORED_OPTIONS);
+    }
+    Ok(())
 }
 
 pub fn convert(
@@ -43,7 +58,7 @@ pub fn convert(
     path: &Path,
     reading: &Reading,
 ) -> Outcome {
-    let input = Input::read(file, reading)?;
+    let input = Input::read(file, reading)?.lenient(drop_unknown);
     let mut document = input.open()?;
     let output = Output::new(path, format != Format::Binary)?;
     let lost = match document.layers() {
@@ -59,12 +74,12 @@ pub fn convert(
     if drop_unknown {
         document.drop_unknown().map_err(input.blame())?;
     }
-    let message = document.message().map_err(input.blame())?;
+    document.message().map_err(input.blame())?;
     if format != Format::Binary && !output.is_atomic() {
         // What a stream has taken cannot be taken back, so any error is found first.
-        format.write(message, io::sink()).map_err(input.blame())?;
+        document.write_as(format, io::sink()).map_err(input.blame())?;
     }
-    output.write(file, |out| format.write(message, out))
+    output.write(file, |out| document.write_as(format, out))
 }
 
 /// Refuses a name under which the file would be read as something else.

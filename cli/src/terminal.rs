@@ -1,6 +1,7 @@
 //! Colours, and text that is safe to show.
 
-use std::io;
+use std::fmt::Display;
+use std::io::{self, Write};
 use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
@@ -8,6 +9,12 @@ use anstyle::{AnsiColor, Style};
 
 pub const BAD: Style = AnsiColor::Red.on_default();
 pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const NOTE: Style = AnsiColor::Yellow.on_default();
+
+/// Says something about a file on standard error. If that is closed, the work goes on.
+pub fn note(file: &Path, text: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{NOTE}note{NOTE:#}: {}: {text}", name(file));
+}
 
 /// The style, if standard output takes colour.
 pub fn shown(style: Style) -> Style {

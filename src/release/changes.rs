@@ -156,7 +156,10 @@ impl Plan {
         };
         let writers = Releases::of_flag_numbers(records.clone().map(|own| original(own.number())));
         for FlagChange { releases: (first, last), field, values } in FLAG_CHANGES {
+            // Every earlier release sets flags that are gone today. Options with none of them were
+            // built by hand, and mean what they do to the newest release.
             let old_writers = writers.intersect(Releases::between(first, last));
+            let old_writers = old_writers.filter(|_| !writers.is_open_ended());
             let is_old = old_writers == Some(writers);
             if is_old || direction == Direction::Downgrade {
                 self.fields.push(direction.orient(*field));

@@ -90,10 +90,22 @@ fn ranges_are_worded() {
 
 #[test]
 fn a_value_of_no_known_release_has_no_name() {
-    let new = upgraded(FLAGS, &wire::packed(258, [1, 6]));
+    // A flag that releases on both sides of the change had, and that is gone today.
+    let retired = FLAGS.fields().iter().find(|flag| {
+        flag.number() < 300 && flag.last_release().is_some_and(|last| last.starts_with("0.6"))
+    });
+    let flags = [wire::integer(retired.unwrap().number(), 1), wire::packed(258, [1, 6])].concat();
+    let new = upgraded(FLAGS, &flags);
     let commands = DebugOptions::parse(&new).unwrap().xla_gpu_enable_command_buffer();
     assert!(commands.iter().map(|own| own.0).eq([1, NOT_UNDERSTOOD + 6]));
     assert_eq!(commands.get(1).unwrap().name(), None);
+}
+
+#[test]
+fn options_with_only_todays_flags_mean_what_they_do_today() {
+    for flags in [wire::packed(258, [1, 6]), wire::integer(469, 1)] {
+        assert_eq!(upgraded(FLAGS, &flags), flags);
+    }
 }
 
 #[test]

@@ -31,7 +31,7 @@ const MAX_UNKNOWN: usize = 6;
 
 /// A type with no summary of its own gets abridged text format, below the rows as comments.
 pub fn run(file: &Path, reading: &Reading) -> Outcome {
-    let input = Input::read(file, reading)?;
+    let input = Input::read(file, reading)?.lenient(true);
     let document = input.open()?;
     let summary = Summary::of(&document).map_err(input.blame())?;
     let mut rows = Rows::default();
@@ -69,11 +69,14 @@ impl Rows {
             format => format!("{file} as {format}, {message} as binary"),
         };
         self.row("size", sizes);
+        self.rows("jaxlib", &summary.releases);
     }
 
     fn contents(&mut self, contents: &Contents) {
         self.part(&contents.payload, Self::payload);
-        self.part(&contents.ifrt_program, Self::ifrt_program);
+        if contents.module.is_none() {
+            self.part(&contents.ifrt_program, Self::ifrt_program);
+        }
         self.part(&contents.xrt, Self::xrt);
         self.part(&contents.module, Self::module);
         self.part(&contents.memory, Self::memory);

@@ -19,10 +19,12 @@ impl Rows {
                 split.type_name,
                 size(split.bytes)
             ),
-            (_, Some(error)) => format!(", unreadable: {error}"),
-            _ => " (if it is for a CPU, --payload cpu shows its HLO)".into(),
+            (_, Some(_)) => ", which cannot be opened:".into(),
+            _ if let Some(type_name) = &payload.type_name => format!(", an {type_name}"),
+            _ => ", not recognized as a CPU or a GPU program".into(),
         };
         self.row("payload", format_args!("{}{detail}", size(payload.bytes)));
+        self.wrapped("", payload.error.as_deref().unwrap_or_default());
     }
 
     pub(super) fn ifrt_program(&mut self, program: &IfrtProgram) {
@@ -91,14 +93,17 @@ impl Rows {
     }
 
     pub(super) fn code(&mut self, code: &Code) {
-        if code.thunks > 0 || code.object_files > 0 {
-            let (objects, thunks) =
-                (count(code.object_files, "object file"), count(code.thunks, "thunk"));
-            self.row("code", format_args!("{} in {objects}, {thunks}", size(code.object_bytes)));
-        }
+        let objects =
+            format!("{} in {}", size(code.object_bytes), count(code.object_files, "object file"));
         let own =
             [(code.device_code_bytes, "of device code"), (code.assembly_bytes, "of assembly")];
-        self.row("code", sizes(own.map(|(bytes, kind)| (bytes as u64, kind))));
+        let own = sizes(own.map(|(bytes, kind)| (bytes as u64, kind)));
+        let parts = [
+            (code.object_files, objects),
+            (own.len(), own),
+            (code.thunks, count(code.thunks, "thunk")),
+        ];
+        self.row("code", commas(parts.iter().filter(|part| part.0 > 0).map(|part| &part.1)));
     }
 
     pub(super) fn target(&mut self, target: &Target) {

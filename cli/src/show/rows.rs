@@ -35,6 +35,18 @@ impl Rows {
         self.0.extend(lines.map(|line| (std::mem::take(&mut label), line)));
     }
 
+    /// Adds a text that must not be cut, on as many lines as it takes.
+    pub(super) fn wrapped(&mut self, label: &'static str, text: &str) {
+        let mut lines = Vec::<String>::new();
+        for word in text.split_inclusive([' ', '.']) {
+            match lines.last_mut() {
+                Some(line) if line.len() + word.len() <= WIDTH => line.push_str(word),
+                _ => lines.push(word.into()),
+            }
+        }
+        self.rows(label, lines.iter().map(|line| line.trim_end()));
+    }
+
     /// Adds at most `max` lines under one label, and says how many more there are.
     pub(super) fn list(
         &mut self,

@@ -53,7 +53,8 @@ fn an_error_in_text_or_json_has_its_line_and_column() {
         ("text", b"\n# caf\xe9", "line 2, column 6"),
         ("json", b"{\n\"rngSeed\": }", "line 2, column "),
     ] {
-        pipe(input, &["show", "-", "-tXRTExecutionConfig", "--from", format]).fails(1, &[place]);
+        pipe(input, &["convert", "-", "-tXRTExecutionConfig", "--to=text", "--from", format])
+            .fails(1, &[place]);
     }
 }
 

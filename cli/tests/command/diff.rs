@@ -21,7 +21,7 @@ fn an_unknown_field_differs_by_number() {
 
 #[test]
 fn it_goes_on_into_cpu_payloads() {
-    let lines = run(&["diff", ENTRY, "cache_entry_add_zlib.bin", "--payload", "cpu"]).exits(1);
+    let lines = run(&["diff", ENTRY, "cache_entry_add_zlib.bin"]).exits(1);
     let name = "serialized_executable.hlo_module.hlo_module.name: \"jit_mlp_loss\" -> ";
     assert_says(&lines.stdout(), &[name, "(ifrt).computation_name: "]);
 }

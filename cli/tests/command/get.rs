@@ -19,7 +19,7 @@ fn raw_gives_the_bytes_of_a_payload_or_a_message() {
 fn a_path_goes_on_into_a_cpu_payload() {
     let name = "serialized_executable.hlo_module.hlo_module.name";
     assert_eq!(run(&["get", ENTRY, name, "--payload", "cpu"]).text(), "\"jit_mlp_loss\"\n");
-    run(&["get", ENTRY, name]).fails(2, &["--payload cpu"]);
+    assert_eq!(run(&["get", ENTRY, name]).text(), "\"jit_mlp_loss\"\n");
 }
 
 #[test]

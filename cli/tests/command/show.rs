@@ -58,9 +58,8 @@ fn a_cluster_is_grouped_by_partition_and_host() {
 fn an_executable_shows_its_hlo_where_that_is_known() {
     let gpu = run(&["show", "gpu_ifrt_executable_sharded.bin"]).text();
     assert_says(&gpu, &["split container", "1 replica × 8 partitions", "all-reduce", "sm_90"]);
-    assert!(!run(&["show", ENTRY]).text().contains("opcodes"));
-    assert_says(&run(&["show", ENTRY, "--payload", "cpu"]).text(), &["opcodes", "jit_mlp_loss"]);
-    run(&["show", "gpu_split_add.bin", "--payload", "cpu"]).fails(2, &["not a CPU executable"]);
+    assert_says(&run(&["show", ENTRY]).text(), &["opcodes", "jit_mlp_loss"]);
+    run(&["show", "gpu_split_add.bin", "--payload", "cpu"]).fails(2, &["for that platform"]);
 }
 
 #[test]

@@ -142,7 +142,7 @@ impl ContainerError {
         Self::Compression { format, cause: cause.to_string() }
     }
 
-    pub(super) fn invalid(
+    pub(crate) fn invalid(
         part: impl ToString,
         error: Error,
         message: &'static MessageDescriptor,

@@ -1,16 +1,28 @@
-//! The types that go with the names in an `--xla_dump_to` folder.
+//! The types that go with the names that XLA and its tools give to files.
 
 use alloc::string::String;
 use std::path::Path;
 
+use crate::autotune::AutotuneResults;
 use crate::compile::{CompileOptionsProto, DebugOptions};
-use crate::hlo::{HloProto, HloSnapshot, HloUnoptimizedSnapshot, MemoryUsageReportProto};
+use crate::gpu::GpuTargetConfigProto;
+use crate::hlo::{
+    HloModuleProto, HloProto, HloSnapshot, HloUnoptimizedSnapshot, MemoryUsageReportProto,
+};
 use crate::pjrt::PjRtTopologyDescriptionProto;
+use crate::profile::XSpace;
 use crate::reflect::MessageDescriptor;
 
 const ENDINGS: &[(&str, &MessageDescriptor)] = &[
     (".hlo.pb", HloProto::DESCRIPTOR),
     (".hlo_unoptimized_snapshot.pb", HloUnoptimizedSnapshot::DESCRIPTOR),
+    (".hlo_unoptimized_snapshot.txt", HloUnoptimizedSnapshot::DESCRIPTOR),
+    (".hlo_proto.pb", HloProto::DESCRIPTOR),
+    (".hlo_module.pb", HloModuleProto::DESCRIPTOR),
+    (".hlo_snapshot.pb", HloSnapshot::DESCRIPTOR),
+    (".xplane.pb", XSpace::DESCRIPTOR),
+    ("gpu_target_config.pbtxt", GpuTargetConfigProto::DESCRIPTOR),
+    ("autotune_results.pbtxt", AutotuneResults::DESCRIPTOR),
     ("-memory-usage-report.pb", MemoryUsageReportProto::DESCRIPTOR),
     (".debug_options", DebugOptions::DESCRIPTOR),
 ];

@@ -1,10 +1,13 @@
 //! Checks a file: that its message is of its type, then XLA's rules, then what its containers hold.
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use super::paths::IFRT;
 use super::{Document, DocumentError};
 use crate::check::{self, Violation};
+use crate::compile::ExecutableAndOptionsProto;
 use crate::file::container::{ContainerError, Layer, Undeclared};
 use crate::hlo::HloUnoptimizedSnapshot;
 use crate::reflect::{Dynamic, Value};
@@ -12,7 +15,7 @@ use crate::types;
 use crate::unknown::{self, Survey};
 
 /// For the types that only wrap something, the fields without which a file holds nothing.
-const REQUIRED: [(&str, &str); 10] = [
+const REQUIRED: [(&str, &str); 11] = [
     ("xla.ExecutableAndOptionsProto", "compile_options"),
     ("xla.ExecutableAndOptionsProto", "serialized_executable"),
     ("xla.HloModuleProtoWithConfig", "hlo_module"),
@@ -21,6 +24,7 @@ const REQUIRED: [(&str, &str); 10] = [
     ("xla.HloUnoptimizedSnapshot", "hlo_module"),
     ("xla.PjRtTopologyDescriptionProto", "platform_specific_topology"),
     ("xla.cpu.CompilationResultProto", "hlo_module"),
+    ("xla.gpu.GpuExecutableProto", "hlo_module_with_config"),
     ("xrt.XLAAllocation", "value"),
     ("xrt.XLAComputation", "hlo_snapshot"),
 ];
@@ -63,7 +67,7 @@ pub enum Problem {
         /// The path to it.
         path: String,
     },
-    /// The split container that is a GPU executable's payload is damaged.
+    /// An executable's payload is damaged.
     #[error("serialized_executable: {0}")]
     Payload(ContainerError),
     /// An unoptimized snapshot has more or less data than its message describes.
@@ -82,6 +86,9 @@ pub enum Problem {
 pub struct Unchecked {
     /// How many unknown fields the message has, at any depth.
     pub unknown_fields: usize,
+    /// Whether it has a payload that was not looked into: one that is not recognized, or is too
+    /// large for a message.
+    pub payload: bool,
 }
 
 impl Document<'_> {
@@ -106,30 +113,35 @@ impl Document<'_> {
         &self,
         mut report: impl FnMut(Problem),
     ) -> Result<Unchecked, DocumentError> {
-        let message = self.message()?;
+        let stored = self.stored_message()?;
         if self.descriptor == Undeclared::DESCRIPTOR {
             return Err(DocumentError::UndeclaredType(self.type_name().into()));
         }
+        let (message, damage) = match self.entered() {
+            Some(Ok(entered)) => (entered.message()?, None),
+            Some(Err(error @ (ContainerError::OutOfMemory | ContainerError::TooLarge { .. }))) => {
+                return Err(error.clone().into());
+            }
+            None | Some(Err(ContainerError::MessageTooLarge { .. })) => (stored, None),
+            Some(Err(damage)) => (stored, Some(Problem::Payload(damage.clone()))),
+        };
         let survey = unknown::survey(message, types::resolve, 0);
-        let unchecked = Unchecked { unknown_fields: survey.unknown };
-        if let Some(problem) = wrong_type(self.descriptor.name(), &survey, self.bytes.len()) {
+        let payload = message.descriptor() == ExecutableAndOptionsProto::DESCRIPTOR;
+        let unchecked = Unchecked { unknown_fields: survey.unknown, payload };
+        let len = message.as_bytes().map_or(0, <[u8]>::len);
+        if let Some(problem) = wrong_type(self.descriptor.name(), &survey, len) {
             report(problem);
             return Ok(unchecked);
         }
-        let payload = match self.split_payload(message).and_then(Result::err) {
-            Some(error @ (ContainerError::OutOfMemory | ContainerError::TooLarge { .. })) => {
-                return Err(error.into());
-            }
-            damage => damage.map(Problem::Payload),
-        };
         let any = survey.invalid_any.map(|path| Problem::InvalidAny { path });
-        [missing(message), any, payload, self.arguments(message)]
+        [missing(message), any, damage, self.arguments(message)]
             .into_iter()
             .flatten()
             .for_each(&mut report);
-        check::for_each_violation(message, |path, error| {
-            report(Problem::Rule(Violation { path: path.into(), error }));
-        });
+        violations("", message, &mut report);
+        if let Some(metadata) = self.ifrt() {
+            violations(IFRT, metadata, &mut report);
+        }
         Ok(unchecked)
     }
 
@@ -141,6 +153,14 @@ impl Document<'_> {
         let found = arguments.len();
         (described != found as u128).then_some(Problem::Arguments { described, found })
     }
+}
+
+/// Reports the broken rules of the message at the path `outer`.
+fn violations(outer: &str, message: Dynamic<'_>, report: &mut impl FnMut(Problem)) {
+    check::for_each_violation(message, |inner, error| {
+        let dot = if outer.is_empty() || inner.is_empty() { "" } else { "." };
+        report(Problem::Rule(Violation { path: format!("{outer}{dot}{inner}"), error }));
+    });
 }
 
 /// Another release adds some fields to many that are known. It takes another type to leave most

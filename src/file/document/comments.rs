@@ -26,7 +26,7 @@ pub(super) fn merge(
             outline::entries(old, 0..old.len()).first().map_or(old.len(), |entry| entry.span.start);
         merger.replace(start..old.len(), &format!("\n{new}"))?;
     } else {
-        merger.message(descriptor, 0..old.len(), 0..new.len())?;
+        merger.message(descriptor, outline::start(old)..old.len(), 0..new.len())?;
     }
     merger.edits.sort_by_key(|(range, _)| (range.start, range.end));
 
@@ -39,8 +39,9 @@ pub(super) fn merge(
     Ok(merged + &old[copied..])
 }
 
-/// An entry, and the canonical bytes of a message that has only that.
-type Item<'t> = (Entry<'t>, Vec<u8>);
+/// An entry, and the canonical bytes of a message that has only that. There are none if it holds a
+/// name that was passed over, so it equals no new entry.
+type Item<'t> = (Entry<'t>, Option<Vec<u8>>);
 
 struct Merger<'t> {
     old: &'t str,
@@ -63,8 +64,11 @@ impl<'t> Merger<'t> {
             [(self.old, old.clone()), (self.new, new)].into_iter().enumerate()
         {
             for entry in outline::entries(text, range) {
-                let bytes = parser.parse(&text[entry.span.clone()])?;
-                let field = descriptor.field(entry.name).expect("the parser has found it");
+                let Some(field) = descriptor.field(entry.name) else {
+                    self.replace(entry.span, "")?;
+                    continue;
+                };
+                let bytes = parser.parse(&text[entry.span.clone()]).ok();
                 last = if side == 0 { Some(entry.span.clone()) } else { last };
                 by_field.entry(field.index()).or_default()[side].push((entry, bytes));
             }
@@ -75,7 +79,7 @@ impl<'t> Merger<'t> {
                     items.iter().flat_map(|item| [&text[item.0.span.clone()], " "]),
                 ))
             };
-            if joined(self.old, &olds)? != joined(self.new, &news)? {
+            if joined(self.old, &olds).ok() != Some(joined(self.new, &news)?) {
                 let end = last.clone().unwrap_or(old.end..old.end);
                 self.field(&descriptor.fields()[index], olds, news, end)?;
             }

@@ -4,7 +4,8 @@ use alloc::format;
 use alloc::vec::Vec;
 use core::convert::Infallible;
 
-use super::{Document, DocumentError};
+use super::paths::IFRT;
+use super::{Document, DocumentError, payload};
 use crate::diff::{self, Difference};
 use crate::file::container::Layer;
 use crate::reflect::{Dynamic, Value};
@@ -12,6 +13,7 @@ use crate::types;
 
 impl Document<'_> {
     /// Every difference in meaning between two files. Format and compression make none.
+    /// Payloads for the same platform are compared field by field.
     ///
     /// Where both have IFRT metadata or a snapshot's arguments, those are compared too, under the
     /// paths `(ifrt)` and `(arguments)`. Files of two types differ at `(type)` alone.
@@ -39,7 +41,17 @@ impl Document<'_> {
         other: &'s Self,
         mut report: impl FnMut(Difference<'s>) -> Result<(), E>,
     ) -> Result<Result<(), E>, DocumentError> {
-        let (left, right) = (self.message()?, other.message()?);
+        let (mut left, mut right) = (self.message()?, other.message()?);
+        if self.stated_payload != other.stated_payload {
+            (left, right) = (self.stored_message()?, other.stored_message()?);
+        }
+        // Payloads that are the same bytes need not be opened.
+        if self.is_executable() && left.get(payload::FIELD) != right.get(payload::FIELD) {
+            let (a, b) = (self.deepest_message()?, other.deepest_message()?);
+            if a.descriptor() == b.descriptor() {
+                (left, right) = (a, b);
+            }
+        }
         if let Some(types) = whole("(type)", self.type_name().into(), other.type_name().into()) {
             return Ok(report(types));
         }
@@ -57,7 +69,7 @@ fn layers<'s, E>(
     match (left, right) {
         (Layer::Ifrt(a), Layer::Ifrt(b)) => {
             diff::try_for_each(Dynamic::of(a), Dynamic::of(b), types::resolve, |inner| {
-                report(Difference { path: format!("(ifrt).{}", inner.path), ..inner })
+                report(Difference { path: format!("{IFRT}.{}", inner.path), ..inner })
             })
         }
         (

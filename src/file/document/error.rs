@@ -4,6 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use std::io;
 
+use super::Format;
 use crate::file::container::ContainerError;
 use crate::text::ParseError;
 use crate::unknown::UnknownError;
@@ -22,6 +23,20 @@ pub enum DocumentError {
         /// The full names of a few types that the bytes fit, the best fit first.
         likely: Vec<&'static str>,
     },
+    /// The file is text or JSON that would be read as binary, and nothing tells its type.
+    #[error("this is {format}, which does not say its type")]
+    UntypedText {
+        /// The format that it has.
+        format: Format,
+        /// The full names of a few types that it fits.
+        likely: Vec<&'static str>,
+    },
+    /// The file would be read as binary, and is a message in this format.
+    #[error("this is {0}, not binary")]
+    NotBinary(Format),
+    /// The file is of this kind, which holds no message.
+    #[error("this is {0}, not a protobuf message")]
+    Foreign(&'static str),
     /// The file has the name of this kind of container, but not its signature.
     #[error("it is named like a {0}, but does not start like one")]
     NotAsNamed(&'static str),
@@ -50,14 +65,20 @@ pub enum DocumentError {
     #[error(transparent)]
     Syntax(#[from] ParseError),
     /// A payload was asked for, and the file has none of that kind.
-    #[error("this is not a CPU executable")]
+    #[error("this is not an executable for that platform")]
     NoPayload,
     /// The type has no such path.
     #[error("in the path, at column {}: {}", .0.column(), .0.reason())]
     BadPath(ParseError),
-    /// The path goes on into an executable's payload, which is being read as bytes.
-    #[error("the path goes on into serialized_executable, which is being read as bytes")]
+    /// The path goes on into an executable's payload, which is not recognized.
+    #[error("the path goes on into serialized_executable, which is not recognized as a program")]
     OpaquePayload,
+    /// An executable's payload is needed, and cannot be opened.
+    #[error("serialized_executable: {0}")]
+    Payload(ContainerError),
+    /// An edit would leave IFRT's metadata without the start that it is known by.
+    #[error("IFRT's metadata would no longer name the runtime pjrt_ifrt, and so be unreadable")]
+    UnmarkedIfrt,
     /// A path cannot be followed in the message, or its value not be changed.
     #[error(transparent)]
     Path(#[from] path::Error),

@@ -4,39 +4,64 @@ use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
+use super::Format;
 use crate::reflect::{Dynamic, FieldDescriptor, MessageDescriptor, Value};
-use crate::{check, types};
+use crate::{check, release, types};
 
 const MAX_SUGGESTED: usize = 3;
 
 /// How many elements of a repeated field or a map are looked at.
 const SAMPLE: usize = 16;
 
-/// The types that read `bytes` with no unknown field at the top. Those that keep XLA's rules come
-/// first, then those that explain the most fields, then those that are no part of another type.
+/// The types that a message in the wire format fits.
 pub(super) fn types(bytes: &[u8]) -> Vec<&'static str> {
-    let all = types::all();
-    let parts = all.iter().flat_map(|ty| ty.fields()).filter_map(FieldDescriptor::message);
-    let parts: BTreeSet<_> = parts.map(MessageDescriptor::name).collect();
+    best(types::all().into_iter().filter_map(|ty| rank(ty, &release::upgrade(ty, bytes))))
+}
 
-    let readings = all.iter().filter_map(|ty| Dynamic::parse(ty, bytes).ok());
-    let readings = readings.filter(|message| message.unknown_fields().next().is_none());
-    let mut ranked: Vec<_> = readings
-        .map(|message| {
-            let (name, mut fit, mut breaks_rules) =
-                (message.descriptor().name(), Fit::default(), false);
-            fit.visit(message.into());
-            check::for_each_violation(message, |_, _| breaks_rules = true);
-            let explained = fit.known.len().saturating_sub(fit.unknown.len());
-            (breaks_rules, Reverse(explained), parts.contains(name), name)
-        })
-        .collect();
-    ranked.sort_unstable();
+/// The types that text or JSON fits. Names are no chance, so the first field rules out most at once.
+pub(super) fn text_types(format: Format, text: &str) -> Vec<&'static str> {
+    best(types::all().into_iter().filter_map(|ty| {
+        let (bytes, _) = match format.parse(ty, text, false) {
+            Err(error) if error.unknown_name().is_some() && error.line() > 2 => {
+                format.parse(ty, text, true).ok()?
+            }
+            outcome => outcome.ok()?,
+        };
+        rank(ty, &bytes)
+    }))
+}
+
+/// How well a type fits.
+struct Rank {
+    /// How many more of its distinct fields are known than are not.
+    explained: Reverse<usize>,
+    breaks_rules: bool,
+    name: &'static str,
+}
+
+/// A type fits if no known number has the wrong wire type, and few fields are unknown.
+fn rank(ty: &'static MessageDescriptor, bytes: &[u8]) -> Option<Rank> {
+    let message = Dynamic::parse(ty, bytes).ok()?;
+    let (mut fit, mut breaks_rules) = (Fit::default(), false);
+    fit.visit(message.into());
+    let (known, unknown) = (fit.known.len(), fit.unknown.len());
+    (!fit.is_mistyped && known > 2 * unknown).then(|| {
+        check::for_each_violation(message, |_, _| breaks_rules = true);
+        Rank { explained: Reverse(known - unknown), breaks_rules, name: ty.name() }
+    })
+}
+
+/// Of types that fit equally well, those that are no part of another type come first.
+fn best(ranks: impl Iterator<Item = Rank>) -> Vec<&'static str> {
+    let parts = types::all().into_iter().flat_map(|ty| ty.fields());
+    let parts = parts.filter_map(FieldDescriptor::message).map(MessageDescriptor::name);
+    let (parts, mut ranks) = (BTreeSet::from_iter(parts), Vec::from_iter(ranks));
+    ranks.sort_by_key(|rank| (rank.explained, rank.breaks_rules, parts.contains(rank.name)));
 
     // Almost any bytes are a packed array, so most readings explain little and are only noise.
-    let best = ranked.first().map_or(0, |&(_, Reverse(explained), ..)| explained);
-    ranked.retain(|&(_, Reverse(explained), ..)| 2 * explained > best);
-    ranked.iter().take(MAX_SUGGESTED).map(|&(.., name)| name).collect()
+    let most = ranks.first().map_or(0, |rank| rank.explained.0);
+    ranks.retain(|rank| 2 * rank.explained.0 > most);
+    ranks.iter().take(MAX_SUGGESTED).map(|rank| rank.name).collect()
 }
 
 /// The distinct fields of a message at any depth, by type and number.
@@ -44,6 +69,7 @@ pub(super) fn types(bytes: &[u8]) -> Vec<&'static str> {
 struct Fit {
     known: BTreeSet<(&'static str, u32)>,
     unknown: BTreeSet<(&'static str, u32)>,
+    is_mistyped: bool,
 }
 
 impl Fit {
@@ -53,7 +79,10 @@ impl Fit {
             Value::Map(map) => map.iter().take(SAMPLE).for_each(|(_, value)| self.visit(value)),
             Value::Message(message) => {
                 let name = message.descriptor().name();
-                self.unknown.extend(message.unknown_fields().map(|field| (name, field.number())));
+                for number in message.unknown_fields().map(|field| field.number()) {
+                    self.is_mistyped |= message.descriptor().field_by_number(number).is_some();
+                    self.unknown.insert((name, number));
+                }
                 message.with_fields(|fields| {
                     for (field, value) in fields.iter() {
                         self.known.insert((name, field.number()));

@@ -6,13 +6,13 @@
 //! use xlawire::document::{Document, Options};
 //! use xlawire::reflect::Value;
 //!
-//! let file = std::fs::read("tests/data/cache_entry_mlp_zstd.bin")?;
-//! let mut entry = Document::open(&file, &Options::default())?;
-//! entry.set("compile_options.profile_version=7")?;
+//! let file = std::fs::read("tests/data/releases/0.12.2/step.pkl")?;
+//! let mut pickle = Document::open(&file, &Options::default())?;
+//! pickle.set("compile_options.profile_version=7")?;
 //!
-//! let rewritten = entry.into_file()?;
-//! let entry = Document::open(&rewritten, &Options::default())?;
-//! assert_eq!(entry.get("compile_options.profile_version")?, Value::I64(7));
+//! let rewritten = pickle.into_file()?;
+//! let pickle = Document::open(&rewritten, &Options::default())?;
+//! assert_eq!(pickle.get("compile_options.profile_version")?, Value::I64(7));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -21,29 +21,32 @@ mod comments;
 mod diff;
 mod error;
 mod format;
+mod identify;
 mod likely;
 mod open;
 mod options;
 mod outline;
+mod paths;
 mod payload;
 
 use alloc::borrow::Cow;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use std::io::Write;
+use std::sync::OnceLock;
 
 pub use check::{Problem, Unchecked};
 pub use error::DocumentError;
 pub use format::Format;
 pub use options::Options;
 pub use payload::Payload;
-pub(crate) use payload::{CpuExecutable, GpuProgram};
+pub(crate) use payload::{CpuExecutable, Entered, GpuExecutable};
 
-use crate::compile::ExecutableAndOptionsProto;
-use crate::file::container::{self, Container, ContainerError, Content, Layer, Signature};
-use crate::path::{ParseError, Path};
-use crate::reflect::{Dynamic, MessageDescriptor, Value};
-use crate::text::Text;
-use crate::{types, unknown};
+use crate::file::container::{self, ContainerError, Content, Layer};
+use crate::reflect::{Dynamic, MessageDescriptor};
+use crate::release::{self, Releases};
+use crate::text::{Text, UnknownName};
+use crate::types;
 
 /// The kind of container that a file with this name is taken for, such as "gzip file".
 pub fn container_by_name(name: &std::path::Path) -> Option<&'static str> {
@@ -60,11 +63,15 @@ pub struct Document<'a> {
     format: Format,
     /// The file's text, if it has comments.
     commented: Option<String>,
+    passed_over: Vec<UnknownName>,
     descriptor: &'static MessageDescriptor,
-    /// The type that the file's text was written as, which may differ in its payload.
-    written_as: &'static MessageDescriptor,
-    /// In the wire format, whatever the file's.
+    /// What the options say that the payload is.
+    stated_payload: Option<Payload>,
+    /// What the file's text wrote the payload as, if not as bytes.
+    written_payload: Option<Payload>,
+    /// In the wire format, whatever the file's, and with today's numbers. A payload is as stored.
     bytes: Content<'a>,
+    entered: OnceLock<Option<Result<Entered, ContainerError>>>,
 }
 
 impl<'a> Document<'a> {
@@ -94,72 +101,52 @@ impl<'a> Document<'a> {
         self.layers.last().and_then(Layer::type_name).unwrap_or(self.descriptor.name())
     }
 
-    /// Validates the message.
+    /// The names in text or JSON that are not declared, if [`Options::lenient`] let them pass.
+    pub fn passed_over(&self) -> &[UnknownName] {
+        &self.passed_over
+    }
+
+    /// Validates the message. An executable's payload is bytes in it, unless [`Options::payload`]
+    /// says what it is.
     ///
     /// # Errors
     ///
     /// Its first error, with the path to it. The other methods fail with this too.
     pub fn message(&self) -> Result<Dynamic<'_>, DocumentError> {
-        self.message_as(self.descriptor)
-    }
-
-    /// The value at a [path](crate::path).
-    ///
-    /// # Errors
-    ///
-    /// If the type has no such path, or the message has nothing there.
-    pub fn get(&self, path: &str) -> Result<Value<'_>, DocumentError> {
-        let path = self.path(path)?;
-        path.get(self.message()?)?.ok_or_else(|| DocumentError::NotSet(path.to_string()))
-    }
-
-    /// The bytes of the string, the payload or the message at a path.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Self::get`], or if the value is of another kind.
-    pub fn get_raw(&self, path: &str) -> Result<Cow<'_, [u8]>, DocumentError> {
-        match self.get(path)? {
-            Value::Bytes(bytes) => Ok(bytes.into()),
-            Value::String(text) => Ok(text.as_bytes().into()),
-            Value::Message(message) => match message.as_bytes() {
-                Some(bytes) => Ok(bytes.into()),
-                None => Format::Binary.encode(message).map(Cow::Owned),
-            },
-            _ => Err(DocumentError::NotBytes),
+        match self.stated_payload {
+            Some(_) => self.enter()?.message(),
+            None => self.stored_message(),
         }
     }
 
-    /// Applies `PATH=VALUE`, with the value as in text format. Other fields stay byte for byte.
-    ///
-    /// # Errors
-    ///
-    /// If the path or the value does not suit the message, which is then unchanged.
-    pub fn set(&mut self, assignment: &str) -> Result<(), DocumentError> {
-        let (path, value) =
-            self.parse_path(|root| Path::parse_assignment(root, assignment, types::resolve))?;
-        self.bytes = path.set(self.message()?, value)?.into();
-        Ok(())
+    /// The jaxlib releases that could have written the file, if its flags or its header tell.
+    pub fn releases(&self) -> Option<Releases> {
+        let by_flags = Releases::of(self.stored_message().ok()?);
+        let (mut is_from_jax, mut version) = (false, None);
+        for layer in &self.layers {
+            is_from_jax |= matches!(layer, Layer::CacheEntry { .. } | Layer::Pickle(_));
+            if let Layer::Ifrt(metadata) = layer {
+                version = Some(metadata.view().ifrt_version_number());
+            }
+        }
+        let by_header =
+            (is_from_jax || version.is_some()).then(|| Releases::of_ifrt_version(version));
+        // They disagree only if the file was put together from two releases' parts.
+        let both = by_flags.zip(by_header).and_then(|(flags, header)| flags.intersect(header));
+        both.or(by_flags).or(by_header).filter(|&releases| releases != Releases::ANY)
     }
 
-    /// Removes the field, the element or the key at a path.
+    /// Writes the bare [message](Self::message), as [`Format::write`] does. In binary, a GPU payload
+    /// stays in its split container.
     ///
     /// # Errors
     ///
-    /// If the path does not suit the message, which is then unchanged.
-    pub fn clear(&mut self, path: &str) -> Result<(), DocumentError> {
-        self.bytes = self.path(path)?.clear(self.message()?)?.into();
-        Ok(())
-    }
-
-    /// Removes the unknown fields, at any depth.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Self::message`].
-    pub fn drop_unknown(&mut self) -> Result<(), DocumentError> {
-        self.bytes = unknown::remove(self.message()?, types::resolve)?.into();
-        Ok(())
+    /// As for [`Self::message`] and [`Format::write`].
+    pub fn write_as(&self, format: Format, out: impl Write) -> Result<(), DocumentError> {
+        match (format, self.stated_payload) {
+            (Format::Binary, Some(Payload::Gpu)) => format.write(self.stored_message()?, out),
+            _ => format.write(self.message()?, out),
+        }
     }
 
     /// The message in the format and the containers that it came in. Text with comments changes
@@ -177,52 +164,46 @@ impl<'a> Document<'a> {
         {
             return Err(DocumentError::EmptyExecutable);
         }
+        let written = || match self.written_payload {
+            Some(_) => self.enter()?.message(),
+            None => self.stored_message(),
+        };
         let content = match (self.format, &self.commented) {
-            (Format::Binary, _) => self.bytes.into_cow().into_owned(),
-            (format, None) => format.encode(self.message_as(self.written_as)?)?,
+            (Format::Binary, _) => match release::downgrade(self.descriptor, &self.bytes) {
+                Cow::Owned(downgraded) => downgraded,
+                _ => self.bytes.into_cow().into_owned(),
+            },
+            (format, None) => format.encode(written()?)?,
             (_, Some(old)) => {
-                let new = Text::new(self.message_as(self.written_as)?).resolving(types::resolve);
-                comments::merge(self.written_as, old, &new.export()?)?.into()
+                let message = written()?;
+                let new = Text::new(message).resolving(types::resolve).export()?;
+                comments::merge(message.descriptor(), old, &new)?.into()
             }
         };
         Ok(container::wrap(&self.layers, content)?)
     }
 
-    /// Opens the payload, if `message` is an executable and that is a split container.
-    pub(crate) fn split_payload<'m>(
-        &self,
-        message: Dynamic<'m>,
-    ) -> Option<Result<Container<'m>, ContainerError>> {
-        let payload = message.downcast::<ExecutableAndOptionsProto>()?.serialized_executable();
-        let options = container::Options::default().with_max_decompressed(self.max_decompressed);
-        let is_split = Signature::of(payload) == Some(Signature::Split);
-        is_split.then(|| Container::open_with(payload, options))
+    /// The message, with an executable's payload as bytes.
+    pub(crate) fn stored_message(&self) -> Result<Dynamic<'_>, DocumentError> {
+        parse(self.descriptor, &self.bytes)
     }
 
-    fn message_as(
-        &self,
-        descriptor: &'static MessageDescriptor,
-    ) -> Result<Dynamic<'_>, DocumentError> {
-        Dynamic::parse(descriptor, &self.bytes).map_err(|error| DocumentError::Wire {
-            error,
-            path: error.path(descriptor, &self.bytes).to_string(),
-            message_type: descriptor.name(),
-        })
+    /// The message, with an executable's payload as a message if it can be read as one.
+    pub(crate) fn deepest_message(&self) -> Result<Dynamic<'_>, DocumentError> {
+        match self.entered() {
+            Some(Ok(entered)) => entered.message(),
+            _ => self.message(),
+        }
     }
+}
 
-    fn path(&self, text: &str) -> Result<Path, DocumentError> {
-        self.parse_path(|root| Path::parse_resolving(root, text, types::resolve))
-    }
-
-    fn parse_path<T>(
-        &self,
-        parse: impl Fn(&'static MessageDescriptor) -> Result<T, ParseError>,
-    ) -> Result<T, DocumentError> {
-        parse(self.descriptor).map_err(|error| {
-            // A path that fares otherwise once the payload is a message must go into the payload.
-            let is_in_payload = self.descriptor == ExecutableAndOptionsProto::DESCRIPTOR
-                && parse(CpuExecutable::DESCRIPTOR).err().as_ref() != Some(&error);
-            if is_in_payload { DocumentError::OpaquePayload } else { DocumentError::BadPath(error) }
-        })
-    }
+fn parse<'b>(
+    descriptor: &'static MessageDescriptor,
+    bytes: &'b [u8],
+) -> Result<Dynamic<'b>, DocumentError> {
+    Dynamic::parse(descriptor, bytes).map_err(|error| DocumentError::Wire {
+        error,
+        path: error.path(descriptor, bytes).to_string(),
+        message_type: descriptor.name(),
+    })
 }

@@ -1,37 +1,33 @@
 //! From the bytes of a file to its type and its message.
 
+use alloc::borrow::Cow;
 use alloc::vec::Vec;
+use std::sync::OnceLock;
 
 use super::format::{Format, utf8};
-use super::payload::{CpuExecutable, Payload};
-use super::{Document, DocumentError, Options, likely, outline};
+use super::payload::{self, Payload};
+use super::{Document, DocumentError, Options, identify, outline};
 use crate::compile::ExecutableAndOptionsProto;
 use crate::file::container::{self, Container, ContainerError, Signature, Undeclared};
 use crate::reflect::MessageDescriptor;
-use crate::text::ParseError;
-use crate::types;
+use crate::text::{ParseError, UnknownName};
+use crate::{release, types};
 
 /// How much is decompressed of a file with no type, which is only good for suggesting one.
 const MAX_UNTYPED: u64 = 64 << 20;
 
 impl<'a> Document<'a> {
     /// Takes off any container, and parses text or JSON. A binary message is validated by each
-    /// method that reads it.
+    /// method that reads it, and its numbers are read as [its release](crate::release) meant them.
     ///
     /// # Errors
     ///
     /// If the container or the text is invalid, or nothing tells the type.
     pub fn open(file: &'a [u8], options: &Options<'_>) -> Result<Self, DocumentError> {
         let container = open_container(file, options)?;
-        let (descriptor, format) = match (container.type_name(), options.message_type()) {
-            (Some(name), _) => {
-                (types::resolve(name).unwrap_or(Undeclared::DESCRIPTOR), Format::Binary)
-            }
-            (None, Some(descriptor)) => (descriptor, options.bare_format()),
-            _ if let Some(kind) = options.named_container() => {
-                return Err(DocumentError::NotAsNamed(kind));
-            }
-            _ => return Err(DocumentError::Untyped { likely: likely::types(container.message()) }),
+        let (descriptor, format) = match container.type_name() {
+            Some(name) => (types::resolve(name).unwrap_or(Undeclared::DESCRIPTOR), Format::Binary),
+            None => identify::bare(container.message(), options)?,
         };
         let (layers, bytes) = container.into_content();
         let mut document = Self {
@@ -40,37 +36,40 @@ impl<'a> Document<'a> {
             layers,
             format,
             commented: None,
+            passed_over: Vec::new(),
             descriptor,
-            written_as: descriptor,
+            stated_payload: options.payload,
+            written_payload: None,
             bytes,
+            entered: OnceLock::new(),
         };
         if format != Format::Binary {
-            let text = utf8(&document.bytes)?;
-            let (written_as, bytes) = parse(format, descriptor, text)?;
-            if format == Format::Text && outline::first_comment(text, 0..text.len()).is_some() {
-                document.commented = Some(text.into());
-            }
-            (document.written_as, document.bytes) = (written_as, bytes.into());
+            document.parse_text(options.lenient)?;
+        } else if let Cow::Owned(upgraded) = release::upgrade(descriptor, &document.bytes) {
+            document.bytes = upgraded.into();
         }
-        if let Some(payload) = options.payload {
-            document.enter(payload)?;
+        if options.payload.is_some()
+            && let Err(
+                DocumentError::OpaquePayload
+                | DocumentError::Payload(ContainerError::WrongType { .. }),
+            ) = document.enter()
+        {
+            return Err(DocumentError::NoPayload);
         }
         Ok(document)
     }
 
-    fn enter(&mut self, Payload::Cpu: Payload) -> Result<(), DocumentError> {
-        let message = self.message()?;
-        let executable = message.downcast::<ExecutableAndOptionsProto>();
-        let payload = executable.ok_or(DocumentError::NoPayload)?.serialized_executable();
-        if Signature::of(payload).is_some() {
-            return Err(DocumentError::NoPayload);
+    fn parse_text(&mut self, is_lenient: bool) -> Result<(), DocumentError> {
+        let text = utf8(&self.bytes)?;
+        let Reading { payload, mut bytes, passed_over } =
+            read(self.format, self.descriptor, text, is_lenient)?;
+        if self.format == Format::Text && outline::first_comment(text, 0..text.len()).is_some() {
+            self.commented = Some(text.into());
         }
-        // Of several payloads the last one counts, whereas several messages would merge.
-        let records = Undeclared::parse(&self.bytes).unwrap_or_default().unknown_fields();
-        if records.filter(|record| record.number() == 1).count() > 1 {
-            self.bytes = Format::Binary.encode(message)?.into();
+        if let Some(kind) = payload {
+            bytes = payload::leave(kind, payload::usual_layers(kind).as_slice(), &bytes)?;
         }
-        self.descriptor = CpuExecutable::DESCRIPTOR;
+        (self.written_payload, self.bytes, self.passed_over) = (payload, bytes.into(), passed_over);
         Ok(())
     }
 }
@@ -86,34 +85,56 @@ fn open_container<'a>(
     if is_foreign_gzip {
         settings.max_decompressed = settings.max_decompressed.min(MAX_UNTYPED);
     }
-    let is_text = options.bare_format() != Format::Binary;
+    let is_text = options.named_format().is_some_and(|format| format != Format::Binary);
     Container::open_as(file, settings, is_text).map_err(|error| match error {
         ContainerError::TooLarge { .. } if is_foreign_gzip => {
             DocumentError::Untyped { likely: Vec::new() }
         }
         // Text such as `x^2` starts with zlib's two bytes too.
-        _ if signature == Some(Signature::Zlib) && is_foreign() => {
-            DocumentError::Untyped { likely: likely::types(file) }
-        }
+        _ if signature == Some(Signature::Zlib) && is_foreign() => identify::untyped(file, options),
         _ => error.into(),
     })
 }
 
-/// Parses text or JSON, in which an executable's payload may be bytes or a CPU program. It gives
-/// the type that the text is written as, with the bytes.
-fn parse(
+/// What some text or JSON holds.
+struct Reading {
+    /// What an executable's payload is written as, if not as bytes.
+    payload: Option<Payload>,
+    bytes: Vec<u8>,
+    passed_over: Vec<UnknownName>,
+}
+
+/// Parses text or JSON, in which an executable's payload may be bytes or a program.
+fn read(
     format: Format,
     descriptor: &'static MessageDescriptor,
     text: &str,
-) -> Result<(&'static MessageDescriptor, Vec<u8>), ParseError> {
-    let parse_as = |descriptor| format.parse(descriptor, text).map(|bytes| (descriptor, bytes));
-    parse_as(descriptor).or_else(|first| {
-        if descriptor != ExecutableAndOptionsProto::DESCRIPTOR {
-            return Err(first);
+    is_lenient: bool,
+) -> Result<Reading, ParseError> {
+    let read_as = |payload: Option<Payload>, is_lenient| {
+        let descriptor = payload.map_or(descriptor, Payload::executable);
+        let (bytes, passed_over) = format.parse(descriptor, text, is_lenient)?;
+        Ok(Reading { payload, bytes, passed_over })
+    };
+    if descriptor != ExecutableAndOptionsProto::DESCRIPTOR {
+        return read_as(None, is_lenient);
+    }
+    // The reading that gets furthest is the one that was meant.
+    let place = |error: &ParseError| (error.line(), error.column());
+    let mut failures = Vec::new();
+    for payload in [None, Some(Payload::Cpu), Some(Payload::Gpu)] {
+        match read_as(payload, false) {
+            Ok(reading) => return Ok(reading),
+            Err(error) => failures.push((payload, error)),
         }
-        // The reading that gets further is the one that was meant.
-        let place = |error: &ParseError| (error.line(), error.column());
-        parse_as(CpuExecutable::DESCRIPTOR)
-            .map_err(|second| if place(&second) > place(&first) { second } else { first })
-    })
+    }
+    let furthest = failures.iter().map(|(_, error)| place(error)).max();
+    failures.retain(|(_, error)| Some(place(error)) == furthest);
+    let readings = failures.into_iter().map(|(payload, error)| match is_lenient {
+        true => read_as(payload, true),
+        false => Err(error),
+    });
+    let passed_over = |reading: &Reading| reading.passed_over.len();
+    let best = readings.min_by_key(|reading| reading.as_ref().map_or(usize::MAX, passed_over));
+    best.expect("one failure is the furthest")
 }

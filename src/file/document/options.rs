@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::format::Format;
+use super::identify;
 use super::payload::Payload;
 use crate::file::container;
 use crate::reflect::MessageDescriptor;
@@ -24,8 +25,10 @@ pub struct Options<'p> {
     pub name: Option<&'p Path>,
     /// The format of a bare message.
     pub format: Option<Format>,
-    /// What to read an executable's payload as, if not as bytes.
+    /// What an executable's payload is, if it is not recognized or is to be converted as a message.
     pub payload: Option<Payload>,
+    /// Whether names in text or JSON that are not declared are passed over rather than refused.
+    pub lenient: bool,
     /// The type of the message, and the limit on decompression.
     pub container: container::Options,
 }
@@ -52,6 +55,12 @@ impl<'p> Options<'p> {
         Self { payload: payload.into(), ..self }
     }
 
+    /// Sets [`Self::lenient`].
+    #[must_use]
+    pub const fn with_lenient(self, lenient: bool) -> Self {
+        Self { lenient, ..self }
+    }
+
     /// Sets [`Self::container`].
     #[must_use]
     pub const fn with_container(self, container: container::Options) -> Self {
@@ -63,7 +72,9 @@ impl<'p> Options<'p> {
     pub fn recognizes(&self, head: &[u8]) -> bool {
         // JAX keeps the time of its last use beside each cache entry.
         let is_time = self.name.is_some_and(|name| name.to_string_lossy().ends_with("-atime"));
-        !is_time && (self.says_what_it_is() || container::is_container(head))
+        let names_itself =
+            || container::is_container(head) || identify::type_in_comment(head).is_some();
+        !is_time && (self.says_what_it_is() || names_itself())
     }
 
     pub(super) fn says_what_it_is(&self) -> bool {
@@ -74,8 +85,8 @@ impl<'p> Options<'p> {
         self.container.message_type.or_else(|| container::type_by_name(self.name?))
     }
 
-    pub(super) fn bare_format(&self) -> Format {
-        self.format.or_else(|| Format::by_name(self.name?)).unwrap_or(Format::Binary)
+    pub(super) fn named_format(&self) -> Option<Format> {
+        self.format.or_else(|| Format::by_name(self.name?))
     }
 
     pub(super) fn named_container(&self) -> Option<&'static str> {

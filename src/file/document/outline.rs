@@ -11,6 +11,12 @@ pub(super) struct Entry<'t> {
     pub body: Option<Range<usize>>,
 }
 
+/// Where the text starts, after the link with which C++ marks its debug output.
+pub(super) fn start(text: &str) -> usize {
+    let is_marked = text.starts_with("goo.gle/debug") || text.starts_with("go/debug");
+    text.find(char::is_whitespace).filter(|_| is_marked).unwrap_or(0)
+}
+
 /// The fields that lie directly in `range`.
 pub(super) fn entries(text: &str, range: Range<usize>) -> Vec<Entry<'_>> {
     let first_byte = |token: &Range<usize>| text.as_bytes()[token.start];

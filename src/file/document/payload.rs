@@ -1,33 +1,224 @@
-//! What is inside an executable's `serialized_executable`.
+//! Goes into an executable's `serialized_executable`, and comes back out.
+//!
+//! An executable is *entered* by declaring that field as a message, so that paths, diffs and checks
+//! go on into it like into any other.
 
-use crate::compile::CompileOptionsProto;
+use alloc::borrow::Cow;
+use alloc::vec::Vec;
+
+use super::{Document, DocumentError};
+use crate::compile::{CompileOptionsProto, ExecutableAndOptionsProto};
 use crate::cpu::CompilationResultProto;
-use crate::gpu::GpuTopologyProto;
-use crate::hlo::{BufferAssignmentProto, HloModuleProtoWithConfig};
+use crate::delimited::{put_varint, split_varint};
+use crate::file::container::{
+    self, Container, ContainerError, Layer, RecordCompression, Signature, Split, Undeclared,
+};
+use crate::gpu::GpuExecutableProto;
+use crate::reflect::{Dynamic, MessageDescriptor};
+use crate::{MAX_LEN, UnknownValue, release};
 
-/// What an executable's payload is. Nothing in the file says so.
+/// The name and the number of the field that holds a payload.
+pub(super) const FIELD: &str = "serialized_executable";
+const NUMBER: u32 = 1;
+
+/// The tag of a length-delimited field 1.
+const FIRST_FIELD: u8 = 0x0a;
+
+/// What an executable's payload is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Payload {
-    /// An `xla.cpu.CompilationResultProto`. Paths go on into it from `serialized_executable`.
+    /// An `xla.cpu.CompilationResultProto`.
     Cpu,
+    /// An `xla.gpu.GpuExecutableProto`, bare or in a split container.
+    Gpu,
 }
 
 crate::message! {
-    /// An executable whose payload is declared as a message, which is the same on the wire.
+    /// An executable whose payload is a CPU program.
     pub struct CpuExecutable = "xla.ExecutableAndOptionsProto" {
         1 serialized_executable: CompilationResultProto,
         2 compile_options: CompileOptionsProto,
         3 pjrt_client_name: string,
     }
 
-    /// Those fields of a GPU executable's payload that a summary shows.
-    pub struct GpuProgram = "xla.gpu.GpuExecutableProto" {
-        1 hlo_module_with_config: HloModuleProtoWithConfig,
-        2 buffer_assignment: BufferAssignmentProto,
-        3 asm_text: string,
-        4 binary: bytes,
-        17 gpu_topology: GpuTopologyProto,
+    /// An executable whose payload is a GPU program, taken out of its split container.
+    pub struct GpuExecutable = "xla.ExecutableAndOptionsProto" {
+        1 serialized_executable: GpuExecutableProto,
+        2 compile_options: CompileOptionsProto,
+        3 pjrt_client_name: string,
+    }
+}
+
+impl Payload {
+    pub(crate) const fn program(self) -> &'static MessageDescriptor {
+        match self {
+            Self::Cpu => CompilationResultProto::DESCRIPTOR,
+            Self::Gpu => GpuExecutableProto::DESCRIPTOR,
+        }
+    }
+
+    pub(super) const fn executable(self) -> &'static MessageDescriptor {
+        match self {
+            Self::Cpu => CpuExecutable::DESCRIPTOR,
+            Self::Gpu => GpuExecutable::DESCRIPTOR,
+        }
+    }
+
+    /// Nothing marks a bare payload, so it is known by its start or, if that is damaged, by the
+    /// empty name of the CPU client.
+    fn of(executable: &ExecutableAndOptionsProto<'_>) -> Option<Self> {
+        let payload = executable.serialized_executable();
+        if Signature::of(payload) == Some(Signature::Split) {
+            return Some(Self::Gpu);
+        }
+        let Ok(records) = Undeclared::parse(payload) else {
+            return executable.pjrt_client_name().is_empty().then_some(Self::Cpu);
+        };
+        // A CPU program has a function's name and the kind of its code where an early GPU program
+        // has assembly text and a map.
+        let is_cpu =
+            records.unknown_fields().any(|record| match (record.number(), record.value()) {
+                (3, UnknownValue::Bytes(name)) => !name.contains(&b'\n'),
+                (number, value) => number == 5 && matches!(value, UnknownValue::Varint(_)),
+            });
+        starts_like_a_program(payload).map(|_| if is_cpu { Self::Cpu } else { Self::Gpu })
+    }
+}
+
+/// A program starts with its configured module, that with the module, and that with its name.
+fn starts_like_a_program(payload: &[u8]) -> Option<&[u8]> {
+    (0..3).try_fold(payload, |rest, _| Some(split_varint(rest.strip_prefix(&[FIRST_FIELD])?)?.1))
+}
+
+/// An executable with its payload as a valid message.
+#[derive(Clone, Debug)]
+pub(crate) struct Entered {
+    pub kind: Payload,
+    /// The containers that were around the payload.
+    pub layers: Vec<Layer<'static>>,
+    /// The size of the payload without them.
+    pub program_len: usize,
+    bytes: Vec<u8>,
+}
+
+impl Entered {
+    /// Opens a payload of the given kind, or else one that it recognizes.
+    pub(super) fn open(
+        executable: &[u8],
+        kind: Option<Payload>,
+        options: container::Options,
+    ) -> Option<Result<Self, ContainerError>> {
+        let view = ExecutableAndOptionsProto::parse(executable).ok()?;
+        let (is_guess, kind) = (kind.is_none(), kind.or_else(|| Payload::of(&view))?);
+        match Self::open_as(kind, view.serialized_executable(), executable, options) {
+            Err(ContainerError::WrongType { .. }) if is_guess => None,
+            outcome => Some(outcome),
+        }
+    }
+
+    fn open_as(
+        kind: Payload,
+        payload: &[u8],
+        executable: &[u8],
+        options: container::Options,
+    ) -> Result<Self, ContainerError> {
+        let (descriptor, mut layers, mut program) = (kind.program(), Vec::new(), payload.into());
+        if Signature::of(payload) == Some(Signature::Split) {
+            let container = Container::open_with(payload, options.with_message_type(descriptor))?;
+            if let [Layer::Split(split)] = container.layers() {
+                layers.push(Layer::Split(split.clone()));
+            }
+            program = container.into_parts().1;
+        }
+        let others = Undeclared::parse(executable).unwrap_or_default().unknown_fields();
+        let others = others.filter(|record| !is_payload(record));
+        let others = Vec::from_iter(others.flat_map(|record| record.as_bytes()).copied());
+        let len = program.len() + others.len() + 16;
+        if len > MAX_LEN {
+            return Err(ContainerError::MessageTooLarge { len: len as u64 });
+        }
+        if let Cow::Owned(upgraded) = release::upgrade(descriptor, &program) {
+            program = upgraded.into();
+        }
+        Dynamic::parse(descriptor, &program).map_err(|error| {
+            ContainerError::invalid(
+                format_args!("the {}", descriptor.name()),
+                error,
+                descriptor,
+                &program,
+            )
+        })?;
+
+        let (program_len, mut header) = (program.len(), alloc::vec![FIRST_FIELD]);
+        put_varint(program_len as u64, &mut header);
+        let mut bytes = program.into_owned();
+        bytes.try_reserve_exact(header.len() + others.len())?;
+        bytes.splice(..0, header);
+        bytes.extend(others);
+        Ok(Self { kind, layers, program_len, bytes })
+    }
+
+    /// The executable, whose payload is a message.
+    pub(crate) fn message(&self) -> Result<Dynamic<'_>, DocumentError> {
+        super::parse(self.kind.executable(), &self.bytes)
+    }
+}
+
+fn is_payload(record: &crate::UnknownField<'_>) -> bool {
+    record.number() == NUMBER && matches!(record.value(), UnknownValue::Bytes(_))
+}
+
+/// An entered executable with its payload as XLA stores it. All else stays byte for byte.
+pub(super) fn leave(
+    kind: Payload,
+    layers: &[Layer<'_>],
+    entered: &[u8],
+) -> Result<Vec<u8>, DocumentError> {
+    let mut stored = Vec::new();
+    for record in super::parse(Undeclared::DESCRIPTOR, entered)?.unknown_fields() {
+        match record.value() {
+            UnknownValue::Bytes(program) if is_payload(&record) => {
+                let program = release::downgrade(kind.program(), program);
+                let payload = container::wrap(layers, program.into_owned())?;
+                stored.push(FIRST_FIELD);
+                put_varint(payload.len() as u64, &mut stored);
+                stored.extend(payload);
+            }
+            _ => stored.extend_from_slice(record.as_bytes()),
+        }
+    }
+    Ok(stored)
+}
+
+/// The containers that XLA puts around a payload, which text and JSON do not keep.
+pub(super) fn usual_layers(kind: Payload) -> Option<Layer<'static>> {
+    let split = Split::new(kind.program().name(), RecordCompression::Snappy);
+    (kind == Payload::Gpu).then_some(Layer::Split(split))
+}
+
+impl Document<'_> {
+    /// The executable with its payload opened, on first use. `None` if the message is no valid
+    /// executable, or its payload is not recognized.
+    pub(crate) fn entered(&self) -> Option<Result<&Entered, &ContainerError>> {
+        let open = || {
+            let options =
+                container::Options::default().with_max_decompressed(self.max_decompressed);
+            let kind = self.stated_payload.or(self.written_payload);
+            self.is_executable().then(|| Entered::open(&self.bytes, kind, options))?
+        };
+        self.entered.get_or_init(open).as_ref().map(Result::as_ref)
+    }
+
+    /// As [`Self::entered`], where nothing else will do.
+    pub(super) fn enter(&self) -> Result<&Entered, DocumentError> {
+        self.stored_message()?;
+        let entered = self.entered().ok_or(DocumentError::OpaquePayload)?;
+        entered.map_err(|error| DocumentError::Payload(error.clone()))
+    }
+
+    pub(super) fn is_executable(&self) -> bool {
+        self.descriptor == ExecutableAndOptionsProto::DESCRIPTOR
     }
 }
 
@@ -35,11 +226,8 @@ crate::message! {
 mod tests {
     use alloc::format;
     use alloc::string::String;
-    use alloc::vec::Vec;
 
     use super::*;
-    use crate::compile::ExecutableAndOptionsProto;
-    use crate::reflect::MessageDescriptor;
 
     fn fields(message: &MessageDescriptor) -> Vec<String> {
         let fields = message.fields().iter();
@@ -48,18 +236,12 @@ mod tests {
 
     /// The schema test holds `ExecutableAndOptionsProto` to XLA's schema.
     #[test]
-    fn a_cpu_executable_is_an_executable_but_for_the_type_of_its_payload() {
-        let mut expected = fields(ExecutableAndOptionsProto::DESCRIPTOR);
-        expected[0] = expected[0].replace("bytes", CompilationResultProto::DESCRIPTOR.name());
-        assert_eq!(fields(CpuExecutable::DESCRIPTOR), expected);
-        assert_eq!(CpuExecutable::DESCRIPTOR.name(), ExecutableAndOptionsProto::DESCRIPTOR.name());
-    }
-
-    #[test]
-    fn a_gpu_program_has_only_fields_that_jaxlib_declares() {
-        let declared = std::fs::read_to_string("tests/container/gpu_executable.tsv").unwrap();
-        for field in fields(GpuProgram::DESCRIPTOR) {
-            assert!(declared.lines().any(|line| line == field), "{field}");
+    fn an_entered_executable_differs_only_in_the_type_of_its_payload() {
+        for kind in [Payload::Cpu, Payload::Gpu] {
+            let mut expected = fields(ExecutableAndOptionsProto::DESCRIPTOR);
+            expected[0] = expected[0].replace("bytes", kind.program().name());
+            assert_eq!(fields(kind.executable()), expected);
+            assert_eq!(kind.executable().name(), ExecutableAndOptionsProto::DESCRIPTOR.name());
         }
     }
 }

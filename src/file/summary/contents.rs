@@ -12,7 +12,8 @@ use crate::cpu::CompilationResultProto;
 use crate::data::DeviceAssignmentProto;
 use crate::distributed::{GlobalTopologyProto, LocalTopologyProto};
 use crate::file::container::Layer;
-use crate::file::document::{CpuExecutable, Document, GpuProgram};
+use crate::file::document::{CpuExecutable, Document, GpuExecutable};
+use crate::gpu::GpuExecutableProto;
 use crate::hlo::{
     HloModuleProto, HloModuleProtoWithConfig, HloProto, HloSnapshot, HloUnoptimizedSnapshot,
 };
@@ -24,9 +25,9 @@ use crate::{Message, View};
 plain_data! {
     /// What a message says. Each type fills in the parts that it has.
     pub struct Contents {
-        /// An executable's payload, where that is read as bytes.
+        /// An executable's payload.
         pub payload: Option<Payload>,
-        /// What IFRT says of a program whose HLO is not read.
+        /// What IFRT says of its program.
         pub ifrt_program: Option<IfrtProgram>,
         /// The devices of an XRT computation.
         pub xrt: Option<Xrt>,
@@ -64,16 +65,23 @@ plain_data! {
 }
 
 impl Contents {
-    pub(super) fn of(document: &Document<'_>, message: Dynamic<'_>) -> Option<Self> {
+    /// `message` is `stored` with its payload opened, if it has one that can be.
+    pub(super) fn of(
+        document: &Document<'_>,
+        stored: Dynamic<'_>,
+        message: Dynamic<'_>,
+    ) -> Option<Self> {
         let mut contents = Self::default();
+        if let Some(executable) = stored.downcast::<ExecutableAndOptionsProto>() {
+            contents.executable(document, &executable);
+        }
         let mut reader = Reader { message, contents: &mut contents, is_known: false };
         reader
-            .of(|own, executable: &ExecutableAndOptionsProto<'_>| {
-                own.executable(document, executable)
-            })
             .of(|own, executable: &CpuExecutable<'_>| {
                 own.cpu_program(&executable.serialized_executable().unwrap_or_default());
-                own.envelope(executable.pjrt_client_name(), executable.compile_options());
+            })
+            .of(|own, executable: &GpuExecutable<'_>| {
+                own.gpu_program(&executable.serialized_executable().unwrap_or_default());
             })
             .of(|own, options: &CompileOptionsProto<'_>| {
                 own.options = Some(CompileOptions::of(options))
@@ -90,29 +98,20 @@ impl Contents {
             .of(Self::snapshot)
             .of(Self::unoptimized_snapshot)
             .of(Self::xrt_computation)
-            .of(Self::cpu_program);
-        reader.is_known.then_some(contents)
+            .of(Self::cpu_program)
+            .of(Self::gpu_program);
+        (reader.is_known || contents.payload.is_some()).then_some(contents)
     }
 
     fn executable(&mut self, document: &Document<'_>, executable: &ExecutableAndOptionsProto<'_>) {
-        let split = document.split_payload(executable.reflect());
-        self.payload = Some(Payload::of(executable.serialized_executable(), split.as_ref()));
-        self.envelope(executable.pjrt_client_name(), executable.compile_options());
-        if let Some(Ok(split)) = split
-            && split.type_name() == Some(GpuProgram::DESCRIPTOR.name())
-            && let Ok(program) = GpuProgram::parse(split.message())
-        {
-            return self.gpu_program(&program);
-        }
+        self.payload = Some(Payload::of(executable.serialized_executable(), document.entered()));
         self.ifrt_program = document.layers().iter().find_map(|layer| match layer {
             Layer::Ifrt(metadata) => Some(IfrtProgram::of(&metadata.view())),
             _ => None,
         });
-    }
-
-    fn envelope(&mut self, client: &str, options: Option<CompileOptionsProto<'_>>) {
+        let client = executable.pjrt_client_name();
         self.client = (!client.is_empty()).then(|| client.into());
-        self.options = Some(CompileOptions::of(&options.unwrap_or_default()));
+        self.options = Some(CompileOptions::of(&executable.compile_options().unwrap_or_default()));
     }
 
     fn cpu_program(&mut self, program: &CompilationResultProto<'_>) {
@@ -122,7 +121,7 @@ impl Contents {
         self.target = Target::of_cpu(program);
     }
 
-    fn gpu_program(&mut self, program: &GpuProgram<'_>) {
+    fn gpu_program(&mut self, program: &GpuExecutableProto<'_>) {
         self.configured_module(&program.hlo_module_with_config().unwrap_or_default());
         self.memory = program.buffer_assignment().map(Memory::of);
         self.code = Some(Code::of_gpu(program));

@@ -4,9 +4,9 @@ use alloc::format;
 use alloc::string::{String, ToString};
 
 use crate::cpu::CompilationResultProto;
-use crate::file::container::{Container, ContainerError};
-use crate::file::document::GpuProgram;
-use crate::gpu::{GpuTargetConfigProto, GpuTopologyProto};
+use crate::file::container::ContainerError;
+use crate::file::document::Entered;
+use crate::gpu::{GpuExecutableProto, GpuTargetConfigProto, GpuTopologyProto};
 use crate::ifrt::SerializedXlaExecutableMetadata;
 
 plain_data! {
@@ -14,9 +14,11 @@ plain_data! {
     pub struct Payload {
         /// Its size.
         pub bytes: usize,
+        /// The full name of its program's type, if it is recognized and can be opened.
+        pub type_name: Option<String>,
         /// What it holds, if it is a split container.
         pub split: Option<SplitPayload>,
-        /// Why it cannot be opened, if it starts like one.
+        /// Why it cannot be opened, if it is recognized.
         pub error: Option<String>,
     }
 
@@ -46,7 +48,7 @@ plain_data! {
         pub object_files: usize,
         /// Their size together.
         pub object_bytes: usize,
-        /// How many thunks it has at the top level.
+        /// How many thunks a program has at the top level.
         pub thunks: usize,
         /// The size of a GPU program's own binary, apart from the kernels in its thunks.
         pub device_code_bytes: usize,
@@ -66,15 +68,18 @@ plain_data! {
 }
 
 impl Payload {
-    pub(super) fn of(bytes: &[u8], split: Option<&Result<Container<'_>, ContainerError>>) -> Self {
-        let describe = |split: &Container<'_>| SplitPayload {
-            type_name: split.type_name().unwrap_or_default().into(),
-            bytes: split.message().len(),
-        };
+    pub(super) fn of(bytes: &[u8], entered: Option<Result<&Entered, &ContainerError>>) -> Self {
+        let (opened, error) = (entered.and_then(Result::ok), entered.and_then(Result::err));
+        let type_name = |opened: &Entered| String::from(opened.kind.program().name());
+        let split = opened.filter(|opened| !opened.layers.is_empty());
         Self {
             bytes: bytes.len(),
-            split: split.and_then(|split| split.as_ref().ok()).map(describe),
-            error: split.and_then(|split| split.as_ref().err()).map(ToString::to_string),
+            type_name: opened.map(type_name),
+            split: split.map(|split| SplitPayload {
+                type_name: type_name(split),
+                bytes: split.program_len,
+            }),
+            error: error.map(ToString::to_string),
         }
     }
 }
@@ -93,19 +98,23 @@ impl IfrtProgram {
 
 impl Code {
     pub(super) fn of_cpu(program: &CompilationResultProto<'_>) -> Self {
-        let objects = program.object_files();
         Self {
-            object_files: objects.len(),
-            object_bytes: objects.iter().map(|object| object.contents().len()).sum(),
+            object_files: program.object_code().count(),
+            object_bytes: program.object_code().map(<[u8]>::len).sum(),
             thunks: program.thunk_sequence().unwrap_or_default().thunks().len(),
             ..Self::default()
         }
     }
 
-    pub(super) fn of_gpu(program: &GpuProgram<'_>) -> Self {
+    pub(super) fn of_gpu(program: &GpuExecutableProto<'_>) -> Self {
         let (device_code_bytes, assembly_bytes) =
             (program.binary().len(), program.asm_text().len());
-        Self { device_code_bytes, assembly_bytes, ..Self::default() }
+        Self {
+            thunks: program.thunks().len(),
+            device_code_bytes,
+            assembly_bytes,
+            ..Self::default()
+        }
     }
 }
 

@@ -9,7 +9,7 @@
 //! let file = std::fs::read("tests/data/cache_entry_mlp_zstd.bin")?;
 //! let summary = Summary::of(&Document::open(&file, &Options::default())?)?;
 //! assert_eq!(serde_json::to_value(&summary)?["containers"][0]["compression"], "zstd");
-//! assert_eq!(summary.contents.unwrap().ifrt_program.unwrap().name, "jit_mlp_loss");
+//! assert_eq!(summary.contents.unwrap().module.unwrap().name, "jit_mlp_loss");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -29,7 +29,7 @@ mod hlo;
 mod mesh;
 mod options;
 
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 pub use cluster::{Cluster, Device, Host, Process};
@@ -53,6 +53,8 @@ pub struct Summary {
     pub containers: Vec<Container>,
     /// The format of the message.
     pub format: Format,
+    /// The jaxlib releases that could have written it, such as `0.8.2 to 0.8.3`, if anything tells.
+    pub releases: Option<String>,
     /// The size of the file.
     pub file_bytes: usize,
     /// The size of the message in the wire format.
@@ -105,17 +107,18 @@ impl Summary {
     ///
     /// As for [`Document::message`].
     pub fn of(document: &Document<'_>) -> Result<Self, DocumentError> {
-        let message = document.message()?;
+        let (stored, message) = (document.stored_message()?, document.deepest_message()?);
         let survey = unknown::survey(message, types::resolve, 100);
         Ok(Self {
             type_name: document.type_name().into(),
             containers: document.layers().iter().map(Container::of).collect(),
             format: document.format(),
+            releases: document.releases().map(|releases| releases.to_string()),
             file_bytes: document.file_len(),
-            message_bytes: message.as_bytes().map_or(0, <[u8]>::len),
+            message_bytes: stored.as_bytes().map_or(0, <[u8]>::len),
             unknown_fields: survey.unknown,
             unknown_paths: survey.paths,
-            contents: Contents::of(document, message),
+            contents: Contents::of(document, stored, message),
         })
     }
 }

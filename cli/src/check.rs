@@ -13,7 +13,7 @@ use crate::failure::{Failure, Outcome, Status};
 use crate::input::Input;
 use crate::output::print;
 use crate::show::count;
-use crate::terminal::{BAD, GOOD, name, shown};
+use crate::terminal::{BAD, GOOD, NOTE, name, shown};
 
 /// The fewest files that get a progress bar.
 const MANY: usize = 20;
@@ -32,6 +32,8 @@ enum Verdict {
     Valid,
     Invalid,
     Skipped,
+    /// Of one line, and never of a file.
+    Warning,
 }
 
 pub fn run(check: &Check) -> Outcome<Status> {
@@ -40,7 +42,7 @@ pub fn run(check: &Check) -> Outcome<Status> {
         ..MANY => ProgressBar::hidden(),
         many => ProgressBar::new(many as u64),
     };
-    let styles = [GOOD, BAD, Style::new().dimmed()].map(shown);
+    let styles = [GOOD, BAD, Style::new().dimmed(), NOTE].map(shown);
     let mut report =
         Report { progress: &progress, styles, pending: String::new(), outcome: Ok(()) };
     let (mut status, mut tally, is_batch) = (Status::Fine, [0; 3], jobs.len() != 1);
@@ -89,6 +91,12 @@ fn judge(job: &Job, check: &Check, report: &mut Report<'_>) -> Outcome<Verdict> 
         let mut verdict = None;
         let unchecked =
             document.for_each_problem(|problem| verdict = Some(say(Verdict::Invalid, &problem)))?;
+        for warning in document.warnings()? {
+            match check.strict {
+                true => verdict = Some(say(Verdict::Invalid, &warning)),
+                false => _ = say(Verdict::Warning, &warning),
+            }
+        }
         Ok(verdict
             .unwrap_or_else(|| say(Verdict::Valid, &describe(document.type_name(), unchecked))))
     });
@@ -125,15 +133,17 @@ fn other_than_a_file(path: &Path) -> Option<&'static str> {
 struct Report<'p> {
     progress: &'p ProgressBar,
     /// For each verdict.
-    styles: [Style; 3],
+    styles: [Style; 4],
     pending: String,
     outcome: Outcome,
 }
 
 impl Report<'_> {
     fn line(&mut self, verdict: Verdict, name: &str, detail: &dyn Display) -> Verdict {
-        let (word, style) =
-            (["ok", "invalid", "skipped"][verdict as usize], self.styles[verdict as usize]);
+        let (word, style) = (
+            ["ok", "invalid", "skipped", "warning"][verdict as usize],
+            self.styles[verdict as usize],
+        );
         writeln!(self.pending, "{style}{word:7}{style:#}  {name}: {detail}")
             .expect("a string takes any text");
         if self.pending.len() >= BATCH {

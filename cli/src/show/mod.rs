@@ -73,16 +73,22 @@ impl Rows {
     }
 
     fn contents(&mut self, contents: &Contents) {
-        self.part(&contents.payload, Self::payload);
+        if let Some(payload) = &contents.payload {
+            self.payload(payload, contents.module.is_some());
+        }
         if contents.module.is_none() {
             self.part(&contents.ifrt_program, Self::ifrt_program);
         }
         self.part(&contents.xrt, Self::xrt);
         self.part(&contents.module, Self::module);
-        self.part(&contents.memory, Self::memory);
+        self.part(&contents.interface, Self::interface);
+        self.part(&contents.module, Self::opcodes);
+        self.rows("memory", contents.memory.as_ref().map(program::memory));
+        self.rows("on the host", contents.host_memory.as_ref().map(program::memory));
         self.part(&contents.code, Self::code);
         self.part(&contents.target, Self::target);
         self.part(&contents.snapshot, Self::snapshot);
+        self.part(&contents.profile, Self::profile);
         self.rows("client", &contents.client);
         if let Some(options) = &contents.options {
             if contents.module.as_ref().is_none_or(|module| module.signature.results.is_empty()) {

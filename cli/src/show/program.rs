@@ -1,7 +1,8 @@
 //! A program: its payload, its HLO, its memory and its code.
 
 use xlawire::summary::{
-    Code, IfrtProgram, Memory, Module, Payload, Signature, Snapshot, Target, Uses, Xrt,
+    Code, IfrtProgram, Interface, Leaf, Memory, Module, Payload, Profile, Signature, Snapshot,
+    Target, Uses, Xrt,
 };
 
 use super::layout::{WIDTH, clip, commas, count, size, table};
@@ -9,16 +10,19 @@ use super::rows::Rows;
 
 const MAX_SHAPES: usize = 5;
 const MAX_OPCODES: usize = 8;
+const MAX_MODULES: usize = 20;
+const MAX_PLANES: usize = 10;
 const BAR: usize = 24;
 
 impl Rows {
-    pub(super) fn payload(&mut self, payload: &Payload) {
+    pub(super) fn payload(&mut self, payload: &Payload, has_module: bool) {
         let detail = match (&payload.split, &payload.error) {
             (Some(split), _) => format!(
                 ", a split container of {}, {} unpacked",
                 split.type_name,
                 size(split.bytes)
             ),
+            (_, Some(_)) if has_module => ", which paths cannot enter:".into(),
             (_, Some(_)) => ", which cannot be opened:".into(),
             _ if let Some(type_name) = &payload.type_name => format!(", an {type_name}"),
             _ => ", not recognized as a CPU or a GPU program".into(),
@@ -54,8 +58,38 @@ impl Rows {
             if module.is_scheduled { "scheduled" } else { "" },
         ];
         self.row("module", commas(parts));
-        self.signature(&module.signature);
+    }
 
+    pub(super) fn interface(&mut self, interface: &Interface) {
+        self.leaves("parameters", &interface.parameters, interface.parameter_count);
+        self.leaves("outputs", &interface.outputs, interface.output_count);
+    }
+
+    fn leaves(&mut self, label: &'static str, leaves: &[Leaf], total: usize) {
+        let lines = leaves.iter().map(|leaf| {
+            let colon = if leaf.name.is_empty() { "" } else { ": " };
+            let named = format!("{}{colon}{}", clip(&leaf.name, WIDTH / 3), leaf.shape);
+            let donated = if leaf.is_donated { "donated" } else { "" };
+            commas([&named, donated, leaf.sharding.as_deref().unwrap_or_default()])
+        });
+        self.rows(label, lines.take(MAX_SHAPES));
+        self.more(total.saturating_sub(MAX_SHAPES));
+    }
+
+    pub(super) fn profile(&mut self, profile: &Profile) {
+        let planes =
+            profile.planes.iter().map(|plane| commas([&plane.name, &count(plane.events, "event")]));
+        self.list("planes", planes, MAX_PLANES);
+        let modules = profile.modules.iter().map(|module| {
+            let temporary = module.memory.as_ref().map_or(0, |memory| memory.temporary);
+            let instructions = count(module.instructions, "instruction");
+            commas([clip(&module.name, WIDTH / 2), instructions, sizes([(temporary, "temp")])])
+        });
+        self.list("modules", modules, MAX_MODULES);
+        self.wrapped("modules", profile.error.as_deref().unwrap_or_default());
+    }
+
+    pub(super) fn opcodes(&mut self, module: &Module) {
         let most = module.opcodes.first().map_or(1, |opcode| opcode.count);
         let bars = module.opcodes.iter().take(MAX_OPCODES).map(|Uses { name, count, .. }| {
             [name.clone(), count.to_string(), "▇".repeat(count.div_ceil(most.div_ceil(BAR)))]
@@ -81,17 +115,6 @@ impl Rows {
         }
     }
 
-    pub(super) fn memory(&mut self, memory: &Memory) {
-        let &Memory { parameters, outputs, constants, temporary, .. } = memory;
-        let totals = [
-            (parameters, "parameters"),
-            (outputs, "outputs"),
-            (constants, "constants"),
-            (temporary, "temporary"),
-        ];
-        self.row("memory", sizes(totals));
-    }
-
     pub(super) fn code(&mut self, code: &Code) {
         let objects =
             format!("{} in {}", size(code.object_bytes), count(code.object_files, "object file"));
@@ -102,6 +125,7 @@ impl Rows {
             (code.object_files, objects),
             (own.len(), own),
             (code.thunks, count(code.thunks, "thunk")),
+            (code.kernels, count(code.kernels, "kernel")),
         ];
         self.row("code", commas(parts.iter().filter(|part| part.0 > 0).map(|part| &part.1)));
     }
@@ -117,6 +141,16 @@ impl Rows {
         self.rows("given", partitions.map(|partitions| format!("the arguments of {partitions}")));
         self.rows("returned", &snapshot.result);
     }
+}
+
+pub(super) fn memory(memory: &Memory) -> String {
+    sizes([
+        (memory.parameters, "parameters"),
+        (memory.outputs, "outputs"),
+        (memory.aliased, "aliased"),
+        (memory.constants, "constants"),
+        (memory.temporary, "temp"),
+    ])
 }
 
 /// Each size that is not zero, before its words.

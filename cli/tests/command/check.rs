@@ -159,3 +159,31 @@ fn running_out_of_memory_is_not_invalid() {
     ]);
     crate::Run(capped.output().unwrap()).fails(2, &["not enough memory"]);
 }
+
+#[test]
+fn an_override_that_no_flag_has_is_a_warning_unless_strict() {
+    let misspelt =
+        "compile_options.env_option_overrides['xla_cpu_enable_fastmath'].bool_field=true";
+    let file = run(&["set", "releases/0.12.2/step.pkl", misspelt, "-o-"]).bytes();
+    let nearest = "did you mean xla_cpu_enable_fast_math?";
+    assert_says(&pipe(&file, &["check", "-"]).text(), &["warning ", nearest, "\nok "]);
+    assert_says(
+        &pipe(&file, &["check", "-", "--strict"]).exits(1).stdout(),
+        &["invalid ", nearest],
+    );
+    run(&["check", "--strict", "releases"]).exits(0);
+}
+
+#[test]
+fn the_modules_in_a_profile_are_checked() {
+    let (profile, type_name) = ("releases/0.12.2/host.xplane.pb", "-tXSpace");
+    let stat = "{ metadata_id: 99 bytes_value: @ }";
+    let plane = format!(
+        "planes[0]={{ stat_metadata {{ key: 99 value {{ name: 'Hlo Proto' }} }} event_metadata {{ value {{ stats {stat} }} }} }}"
+    );
+    for (hlo, cause) in [(r"'\377'", "of the xla.HloProto"), (r"'\n\003\n\001f'", "(module 0): ")] {
+        let file = run(&["set", profile, &plane.replace('@', hlo), "-o-"]).bytes();
+        assert_says(&pipe(&file, &["check", "-", type_name]).exits(1).stdout(), &[cause]);
+        assert_says(&pipe(&file, &["show", "-", type_name]).text(), &["planes ", "modules "]);
+    }
+}

@@ -114,3 +114,25 @@ fn a_wire_error_has_its_cause_offset_and_path() {
     pipe(topology, &["show", "-", "-t", "GlobalTopologyProto"])
         .fails(1, &[&place, "processes[0].devices[0].name"]);
 }
+
+#[test]
+fn memory_and_parameters_are_as_jax_has_them() {
+    // `step.json` gives 8212 bytes of outputs, 8192 of which are aliased.
+    for name in ["step-cache", "step.pkl", "step.hlo.pb"] {
+        let summary = run(&["show", &format!("releases/0.12.2/{name}")]).text();
+        assert_says(
+            &summary,
+            &["8.0 KiB outputs, 8.0 KiB aliased", "w: f32[64,32]{1,0}, donated, {"],
+        );
+    }
+    assert_says(
+        &run(&["show", "releases/0.10.2/gpu_nested.bin"]).text(),
+        &["target      CUDA", "sm_90"],
+    );
+}
+
+#[test]
+fn a_profile_lists_its_modules() {
+    let summary = run(&["show", "releases/0.12.2/host.xplane.pb"]).text();
+    assert_says(&summary, &["/host:metadata", "jit_forward, ", "jit_total, "]);
+}

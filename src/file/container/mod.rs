@@ -8,15 +8,15 @@
 //! use xlawire::compile::ExecutableAndOptionsProto;
 //! use xlawire::container::{self, Container};
 //!
-//! let file = std::fs::read("tests/data/cache_entry_mlp_zstd.bin")?;
-//! let entry = Container::open(&file)?;
-//! let executable = ExecutableAndOptionsProto::parse(entry.message())?;
+//! let file = std::fs::read("tests/data/releases/0.12.2/step.pkl")?;
+//! let pickle = Container::open(&file)?;
+//! let executable = ExecutableAndOptionsProto::parse(pickle.message())?;
 //!
 //! let edited = executable.edit(|executable| {
 //!     executable.compile_options_mut().profile_version(7);
 //! })?;
-//! let rewritten = container::wrap(entry.layers(), edited.into_vec())?;
-//! assert_eq!(Container::open(&rewritten)?.layers(), entry.layers());
+//! let rewritten = container::wrap(pickle.layers(), edited.into_vec())?;
+//! assert_eq!(Container::open(&rewritten)?.layers(), pickle.layers());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

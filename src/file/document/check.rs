@@ -5,11 +5,12 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::paths::IFRT;
-use super::{Document, DocumentError};
-use crate::check::{self, Violation};
-use crate::compile::ExecutableAndOptionsProto;
+use super::{Document, DocumentError, payload};
+use crate::check::{self, UnknownOverride, Violation};
+use crate::compile::CompileOptionsProto;
 use crate::file::container::{ContainerError, Layer, Undeclared};
 use crate::hlo::HloUnoptimizedSnapshot;
+use crate::program::{Compiled, ProgramError};
 use crate::reflect::{Dynamic, Value};
 use crate::types;
 use crate::unknown::{self, Survey};
@@ -70,6 +71,9 @@ pub enum Problem {
     /// An executable's payload is damaged.
     #[error("serialized_executable: {0}")]
     Payload(ContainerError),
+    /// A module in a profile, or a GPU program over 2 GiB, is damaged.
+    #[error(transparent)]
+    Program(ProgramError),
     /// An unoptimized snapshot has more or less data than its message describes.
     #[error("the arguments should take {described} bytes, and {found} follow the message")]
     Arguments {
@@ -80,14 +84,22 @@ pub enum Problem {
     },
 }
 
+/// Something that XLA's own compilers refuse, and that may be right for a plugin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Warning<'a> {
+    /// The compile options have an override that no known flag has.
+    #[error("env_option_overrides: {0}")]
+    Override(UnknownOverride<'a>),
+}
+
 /// What a check has passed over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Unchecked {
     /// How many unknown fields the message has, at any depth.
     pub unknown_fields: usize,
-    /// Whether it has a payload that was not looked into: one that is not recognized, or is too
-    /// large for a message.
+    /// Whether it has a payload that is not recognized, and so was not looked into.
     pub payload: bool,
 }
 
@@ -119,14 +131,12 @@ impl Document<'_> {
         }
         let (message, damage) = match self.entered() {
             Some(Ok(entered)) => (entered.message()?, None),
-            Some(Err(error @ (ContainerError::OutOfMemory | ContainerError::TooLarge { .. }))) => {
-                return Err(error.clone().into());
-            }
+            Some(Err(error)) if is_past_limit(error) => return Err(error.clone().into()),
             None | Some(Err(ContainerError::MessageTooLarge { .. })) => (stored, None),
             Some(Err(damage)) => (stored, Some(Problem::Payload(damage.clone()))),
         };
         let survey = unknown::survey(message, types::resolve, 0);
-        let payload = message.descriptor() == ExecutableAndOptionsProto::DESCRIPTOR;
+        let payload = self.is_executable() && self.entered().is_none();
         let unchecked = Unchecked { unknown_fields: survey.unknown, payload };
         let len = message.as_bytes().map_or(0, <[u8]>::len);
         if let Some(problem) = wrong_type(self.descriptor.name(), &survey, len) {
@@ -142,7 +152,47 @@ impl Document<'_> {
         if let Some(metadata) = self.ifrt() {
             violations(IFRT, metadata, &mut report);
         }
+        self.check_programs_apart(&mut report)?;
         Ok(unchecked)
+    }
+
+    /// What is doubtful in the file, though it is no problem.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::message`].
+    pub fn warnings(&self) -> Result<impl Iterator<Item = Warning<'_>>, DocumentError> {
+        let mut message = self.stored_message()?;
+        if let Some(Value::Message(options)) = message.get("compile_options") {
+            message = options;
+        }
+        let options = message.downcast::<CompileOptionsProto>().unwrap_or_default();
+        Ok(check::unknown_overrides(&options).map(Warning::Override))
+    }
+
+    fn check_programs_apart(&self, report: &mut impl FnMut(Problem)) -> Result<(), DocumentError> {
+        match self.programs_apart() {
+            None => {}
+            Some(Err(ProgramError::Container(error))) if is_past_limit(&error) => {
+                return Err(error.into());
+            }
+            Some(Err(damage)) => report(Problem::Program(damage)),
+            Some(Ok(programs)) => {
+                for (index, program) in programs.iter().enumerate() {
+                    match program.compiled() {
+                        Some(Compiled::Gpu(gpu)) => {
+                            violations(payload::FIELD, gpu.reflect(), report)
+                        }
+                        _ => violations(
+                            &format!("(module {index})"),
+                            program.module().reflect(),
+                            report,
+                        ),
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     fn arguments(&self, message: Dynamic<'_>) -> Option<Problem> {
@@ -153,6 +203,11 @@ impl Document<'_> {
         let found = arguments.len();
         (described != found as u128).then_some(Problem::Arguments { described, found })
     }
+}
+
+/// Whether the error leaves open if the file is valid.
+const fn is_past_limit(error: &ContainerError) -> bool {
+    matches!(error, ContainerError::OutOfMemory | ContainerError::TooLarge { .. })
 }
 
 /// Reports the broken rules of the message at the path `outer`.

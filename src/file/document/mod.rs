@@ -35,7 +35,7 @@ use alloc::vec::Vec;
 use std::io::Write;
 use std::sync::OnceLock;
 
-pub use check::{Problem, Unchecked};
+pub use check::{Problem, Unchecked, Warning};
 pub use error::DocumentError;
 pub use format::Format;
 pub use options::Options;
@@ -58,7 +58,8 @@ pub fn container_by_name(name: &std::path::Path) -> Option<&'static str> {
 #[derive(Clone, Debug)]
 pub struct Document<'a> {
     file_len: usize,
-    max_decompressed: u64,
+    /// For the containers inside the message.
+    limits: container::Options,
     layers: Vec<Layer<'a>>,
     format: Format,
     /// The file's text, if it has comments.

@@ -32,7 +32,7 @@ impl<'a> Document<'a> {
         let (layers, bytes) = container.into_content();
         let mut document = Self {
             file_len: file.len(),
-            max_decompressed: options.container.max_decompressed,
+            limits: options.container.with_message_type(None),
             layers,
             format,
             commented: None,

@@ -14,6 +14,8 @@ use crate::file::container::{
     self, Container, ContainerError, Layer, RecordCompression, Signature, Split, Undeclared,
 };
 use crate::gpu::GpuExecutableProto;
+use crate::profile::XSpace;
+use crate::program::{ProgramError, Programs};
 use crate::reflect::{Dynamic, MessageDescriptor};
 use crate::{MAX_LEN, UnknownValue, release};
 
@@ -202,10 +204,8 @@ impl Document<'_> {
     /// executable, or its payload is not recognized.
     pub(crate) fn entered(&self) -> Option<Result<&Entered, &ContainerError>> {
         let open = || {
-            let options =
-                container::Options::default().with_max_decompressed(self.max_decompressed);
             let kind = self.stated_payload.or(self.written_payload);
-            self.is_executable().then(|| Entered::open(&self.bytes, kind, options))?
+            self.is_executable().then(|| Entered::open(&self.bytes, kind, self.limits))?
         };
         self.entered.get_or_init(open).as_ref().map(Result::as_ref)
     }
@@ -215,6 +215,20 @@ impl Document<'_> {
         self.stored_message()?;
         let entered = self.entered().ok_or(DocumentError::OpaquePayload)?;
         entered.map_err(|error| DocumentError::Payload(error.clone()))
+    }
+
+    /// The programs that cannot be read as part of the message: those of a profile, and a GPU program
+    /// that is too large for a message. Each call opens them anew.
+    pub(crate) fn programs_apart(&self) -> Option<Result<Programs<'_>, ProgramError>> {
+        let (descriptor, bytes) = match self.entered() {
+            Some(Err(ContainerError::MessageTooLarge { .. })) => {
+                let executable = ExecutableAndOptionsProto::parse(&self.bytes).ok()?;
+                (GpuExecutableProto::DESCRIPTOR, executable.serialized_executable())
+            }
+            _ if self.descriptor == XSpace::DESCRIPTOR => (self.descriptor, &self.bytes[..]),
+            _ => return None,
+        };
+        Some(Programs::open_with(bytes, self.limits.with_message_type(descriptor)))
     }
 
     pub(super) fn is_executable(&self) -> bool {

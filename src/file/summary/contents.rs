@@ -4,9 +4,10 @@ use alloc::string::String;
 
 use super::cluster::{Cluster, Process};
 use super::executable::{Code, IfrtProgram, Payload, Target};
-use super::hlo::{Memory, Module, Snapshot};
+use super::hlo::{Module, Snapshot};
 use super::mesh::Mesh;
 use super::options::{Assignment, CompileOptions};
+use super::program::{Interface, Memory, Profile};
 use crate::compile::{CompileOptionsProto, ExecutableAndOptionsProto};
 use crate::cpu::CompilationResultProto;
 use crate::data::DeviceAssignmentProto;
@@ -17,6 +18,8 @@ use crate::gpu::GpuExecutableProto;
 use crate::hlo::{
     HloModuleProto, HloModuleProtoWithConfig, HloProto, HloSnapshot, HloUnoptimizedSnapshot,
 };
+use crate::profile::XSpace;
+use crate::program::Program;
 use crate::reflect::Dynamic;
 use crate::tpu::TopologyProto;
 use crate::xrt::XlaComputation;
@@ -33,14 +36,20 @@ plain_data! {
         pub xrt: Option<Xrt>,
         /// The HLO module.
         pub module: Option<Module>,
+        /// Its parameters and outputs.
+        pub interface: Option<Interface>,
         /// Its buffers.
         pub memory: Option<Memory>,
+        /// Those that it offloads to the host.
+        pub host_memory: Option<Memory>,
         /// What it was compiled to.
         pub code: Option<Code>,
         /// What it was compiled for.
         pub target: Option<Target>,
         /// One run of it.
         pub snapshot: Option<Snapshot>,
+        /// A profile.
+        pub profile: Option<Profile>,
         /// The PJRT client that wrote an executable.
         pub client: Option<String>,
         /// The compile options.
@@ -78,10 +87,10 @@ impl Contents {
         let mut reader = Reader { message, contents: &mut contents, is_known: false };
         reader
             .of(|own, executable: &CpuExecutable<'_>| {
-                own.cpu_program(&executable.serialized_executable().unwrap_or_default());
+                own.program(executable.serialized_executable().unwrap_or_default());
             })
             .of(|own, executable: &GpuExecutable<'_>| {
-                own.gpu_program(&executable.serialized_executable().unwrap_or_default());
+                own.program(executable.serialized_executable().unwrap_or_default());
             })
             .of(|own, options: &CompileOptionsProto<'_>| {
                 own.options = Some(CompileOptions::of(options))
@@ -92,19 +101,29 @@ impl Contents {
             .of(|own, topology: &TopologyProto<'_>| own.mesh = Some(Mesh::of(topology)))
             .of(|own, topology: &GlobalTopologyProto<'_>| own.cluster = Some(Cluster::of(topology)))
             .of(|own, process: &LocalTopologyProto<'_>| own.process = Some(Process::of(process)))
-            .of(|own, module: &HloModuleProto<'_>| own.module = Some(Module::of(module)))
-            .of(Self::configured_module)
-            .of(Self::hlo)
+            .of(|own, module: &HloModuleProto<'_>| own.program(module.clone()))
+            .of(|own, module: &HloModuleProtoWithConfig<'_>| {
+                own.program(module.hlo_module().unwrap_or_default())
+            })
+            .of(|own, hlo: &HloProto<'_>| own.program(hlo.clone()))
             .of(Self::snapshot)
             .of(Self::unoptimized_snapshot)
             .of(Self::xrt_computation)
-            .of(Self::cpu_program)
-            .of(Self::gpu_program);
+            .of(|own, cpu: &CompilationResultProto<'_>| own.program(cpu.clone()))
+            .of(|own, gpu: &GpuExecutableProto<'_>| own.program(gpu.clone()))
+            .of(|own, profile: &XSpace<'_>| {
+                own.profile = document
+                    .programs_apart()
+                    .map(|programs| Profile::of(profile, programs.as_ref()));
+            });
         (reader.is_known || contents.payload.is_some()).then_some(contents)
     }
 
     fn executable(&mut self, document: &Document<'_>, executable: &ExecutableAndOptionsProto<'_>) {
         self.payload = Some(Payload::of(executable.serialized_executable(), document.entered()));
+        if let Some(Ok(programs)) = document.programs_apart() {
+            programs.iter().for_each(|program| self.program(program));
+        }
         self.ifrt_program = document.layers().iter().find_map(|layer| match layer {
             Layer::Ifrt(metadata) => Some(IfrtProgram::of(&metadata.view())),
             _ => None,
@@ -114,36 +133,23 @@ impl Contents {
         self.options = Some(CompileOptions::of(&executable.compile_options().unwrap_or_default()));
     }
 
-    fn cpu_program(&mut self, program: &CompilationResultProto<'_>) {
-        self.configured_module(&program.hlo_module().unwrap_or_default());
-        self.memory = program.buffer_assignment().map(Memory::of);
-        self.code = Some(Code::of_cpu(program));
-        self.target = Target::of_cpu(program);
-    }
-
-    fn gpu_program(&mut self, program: &GpuExecutableProto<'_>) {
-        self.configured_module(&program.hlo_module_with_config().unwrap_or_default());
-        self.memory = program.buffer_assignment().map(Memory::of);
-        self.code = Some(Code::of_gpu(program));
-        self.target = Target::of_gpu(program.gpu_topology(), None);
-    }
-
-    fn configured_module(&mut self, module: &HloModuleProtoWithConfig<'_>) {
-        self.module = Some(Module::of(&module.hlo_module().unwrap_or_default()));
-    }
-
-    fn hlo(&mut self, hlo: &HloProto<'_>) {
-        self.module = Some(Module::of(&hlo.hlo_module().unwrap_or_default()));
-        self.memory = hlo.buffer_assignment().map(Memory::of);
+    fn program<'a>(&mut self, program: impl Into<Program<'a>>) {
+        let program = program.into();
+        self.module = Some(Module::of(program.module()));
+        self.interface = Some(Interface::of(&program));
+        self.memory = program.memory().map(Memory::of);
+        self.host_memory = program.host_memory().map(Memory::of);
+        self.code = Code::of(&program);
+        self.target = Target::of(&program);
     }
 
     fn snapshot(&mut self, snapshot: &HloSnapshot<'_>) {
-        self.hlo(&snapshot.hlo().unwrap_or_default());
+        self.program(snapshot.hlo().unwrap_or_default());
         self.snapshot = Some(Snapshot::of(snapshot));
     }
 
     fn unoptimized_snapshot(&mut self, snapshot: &HloUnoptimizedSnapshot<'_>) {
-        self.module = Some(Module::of(&snapshot.hlo_module().unwrap_or_default()));
+        self.program(snapshot.hlo_module().unwrap_or_default());
         let partitions = Some(snapshot.partitions().len());
         self.snapshot = Some(Snapshot { partitions, ..Snapshot::default() });
     }

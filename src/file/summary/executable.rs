@@ -3,11 +3,11 @@
 use alloc::format;
 use alloc::string::{String, ToString};
 
-use crate::cpu::CompilationResultProto;
 use crate::file::container::ContainerError;
 use crate::file::document::Entered;
-use crate::gpu::{GpuExecutableProto, GpuTargetConfigProto, GpuTopologyProto};
+use crate::gpu::{GpuTargetConfigProto, GpuTopologyProto};
 use crate::ifrt::SerializedXlaExecutableMetadata;
+use crate::program::{Compiled, Program};
 
 plain_data! {
     /// An executable's `serialized_executable`.
@@ -50,6 +50,8 @@ plain_data! {
         pub object_bytes: usize,
         /// How many thunks a program has at the top level.
         pub thunks: usize,
+        /// How many kernels those launch, at any depth.
+        pub kernels: usize,
         /// The size of a GPU program's own binary, apart from the kernels in its thunks.
         pub device_code_bytes: usize,
         /// The size of its own assembly text.
@@ -97,35 +99,34 @@ impl IfrtProgram {
 }
 
 impl Code {
-    pub(super) fn of_cpu(program: &CompilationResultProto<'_>) -> Self {
-        Self {
-            object_files: program.object_code().count(),
-            object_bytes: program.object_code().map(<[u8]>::len).sum(),
-            thunks: program.thunk_sequence().unwrap_or_default().thunks().len(),
-            ..Self::default()
+    pub(super) fn of(program: &Program<'_>) -> Option<Self> {
+        let mut code = Self { kernels: program.kernels().len(), ..Self::default() };
+        match program.compiled()? {
+            Compiled::Cpu(cpu) => {
+                code.object_files = cpu.object_code().count();
+                code.object_bytes = cpu.object_code().map(<[u8]>::len).sum();
+                code.thunks = cpu.thunk_sequence().unwrap_or_default().thunks().len();
+            }
+            Compiled::Gpu(gpu) => {
+                code.thunks = gpu.thunks().len();
+                code.device_code_bytes = gpu.binary().len();
+                code.assembly_bytes = gpu.asm_text().len();
+            }
         }
-    }
-
-    pub(super) fn of_gpu(program: &GpuExecutableProto<'_>) -> Self {
-        let (device_code_bytes, assembly_bytes) =
-            (program.binary().len(), program.asm_text().len());
-        Self {
-            thunks: program.thunks().len(),
-            device_code_bytes,
-            assembly_bytes,
-            ..Self::default()
-        }
+        Some(code)
     }
 }
 
 impl Target {
-    pub(super) fn of_cpu(program: &CompilationResultProto<'_>) -> Option<Self> {
-        let target = program.target_machine_options()?;
-        Some(Self {
-            platform: target.triple().into(),
-            device: target.cpu().into(),
-            ..Self::default()
-        })
+    pub(super) fn of(program: &Program<'_>) -> Option<Self> {
+        let target = program.target()?;
+        let (platform, architecture) = match program.compiled()? {
+            Compiled::Cpu(_) if !target.architecture.is_empty() => {
+                (target.architecture, String::new())
+            }
+            _ => (target.platform.into(), target.architecture),
+        };
+        Some(Self { platform, device: target.device.into(), architecture })
     }
 
     pub(super) fn of_gpu(

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 use crate::data::{LiteralProto, PrimitiveType, ShapeProto};
-use crate::hlo::{BufferAssignmentProto, HloModuleProto, HloSnapshot};
+use crate::hlo::{HloModuleProto, HloSnapshot};
 
 /// What the opcodes that communicate between devices start with.
 const COLLECTIVES: [&str; 4] = ["all-", "collective-", "ragged-all-", "reduce-scatter"];
@@ -49,18 +49,6 @@ plain_data! {
         pub name: String,
         /// How many instructions have it.
         pub count: usize,
-    }
-
-    /// The bytes of a module's buffers. Each counts under the first kind that it is of.
-    pub struct Memory {
-        /// Parameters of the entry computation.
-        pub parameters: u64,
-        /// Outputs.
-        pub outputs: u64,
-        /// Constants.
-        pub constants: u64,
-        /// All others that are not local to a thread.
-        pub temporary: u64,
     }
 
     /// One run of a module.
@@ -117,23 +105,6 @@ impl Signature {
                 None => result.into_iter().map(text).collect(),
             },
         }
-    }
-}
-
-impl Memory {
-    pub(super) fn of(assignment: BufferAssignmentProto<'_>) -> Self {
-        let mut memory = Self::default();
-        for buffer in assignment.buffer_allocations() {
-            let total = match () {
-                () if buffer.is_entry_computation_parameter() => &mut memory.parameters,
-                () if buffer.maybe_live_out() => &mut memory.outputs,
-                () if buffer.is_constant() => &mut memory.constants,
-                () if buffer.is_thread_local() => continue,
-                () => &mut memory.temporary,
-            };
-            *total = total.saturating_add(buffer.size().try_into().unwrap_or(0));
-        }
-        memory
     }
 }
 

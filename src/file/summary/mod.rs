@@ -28,6 +28,7 @@ mod executable;
 mod hlo;
 mod mesh;
 mod options;
+mod program;
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -35,9 +36,10 @@ use alloc::vec::Vec;
 pub use cluster::{Cluster, Device, Host, Process};
 pub use contents::{Contents, Xrt};
 pub use executable::{Code, IfrtProgram, Payload, SplitPayload, Target};
-pub use hlo::{Memory, Module, Signature, Snapshot, Uses};
+pub use hlo::{Module, Signature, Snapshot, Uses};
 pub use mesh::{Chip, Mesh};
 pub use options::{Assignment, CompileOptions, Override};
+pub use program::{Interface, Leaf, Memory, Plane, Profile, ProfiledModule};
 
 use crate::file::container::{CacheCompression, Layer, RecordCompression};
 use crate::file::document::{Document, DocumentError, Format};

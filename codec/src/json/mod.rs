@@ -17,7 +17,7 @@ mod names;
 mod parse;
 mod print;
 mod scalar;
-mod spelled;
+mod string_form;
 mod well_known;
 
 pub use parse::Parser;

@@ -27,12 +27,12 @@ pub(super) enum Form {
     Any,
     /// Any JSON value.
     Value,
-    Spelled(Spelled),
+    String(StringForm),
 }
 
-/// A message that is spelled as a string.
+/// A message that JSON writes as a string.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Spelled {
+pub(super) enum StringForm {
     Duration,
     Timestamp,
     FieldMask,
@@ -103,9 +103,9 @@ fn form(descriptor: &MessageDescriptor) -> Option<Form> {
     let wrapper = |ty| [(Implicit, ty)];
     let (form, fields): (_, &[_]) = match descriptor.name().strip_prefix("google.protobuf.")? {
         "Any" => return any::fields(descriptor).map(|_| Form::Any),
-        "Duration" => (Form::Spelled(Spelled::Duration), TIME),
-        "Timestamp" => (Form::Spelled(Spelled::Timestamp), TIME),
-        "FieldMask" => (Form::Spelled(Spelled::FieldMask), &[(Repeated, Type::String)]),
+        "Duration" => (Form::String(StringForm::Duration), TIME),
+        "Timestamp" => (Form::String(StringForm::Timestamp), TIME),
+        "FieldMask" => (Form::String(StringForm::FieldMask), &[(Repeated, Type::String)]),
         "Struct" => (Form::Transparent, &[(Map, Type::Message)]),
         "ListValue" => (Form::Transparent, &[(Repeated, Type::Message)]),
         "BoolValue" => (Form::Transparent, &wrapper(Type::Bool)),

@@ -187,8 +187,8 @@ impl Message<'_> {
         let no_form = || S::Error::custom(format_args!("JSON has no form for this {name}"));
         let only = match names.form {
             Form::Any => return self.any(out),
-            Form::Spelled(spelled) => {
-                let text = self.message.with_fields(|fields| spelled.print(names, fields));
+            Form::String(form) => {
+                let text = self.message.with_fields(|fields| form.print(names, fields));
                 return out.serialize_str(&text.ok_or_else(no_form)?);
             }
             Form::Value => self.message.with_fields(|fields| {

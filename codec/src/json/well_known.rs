@@ -29,10 +29,10 @@ impl<'de> DeserializeSeed<'de> for WellKnown<'_, '_> {
         match names.form {
             Form::Any => input.deserialize_map(Any(MessageSeed { names, builder, context })),
             Form::Value => input.deserialize_any(Value(MessageSeed { names, builder, context })),
-            Form::Spelled(spelled) => {
+            Form::String(form) => {
                 let text = StringSeed.deserialize(input)?;
-                spelled.parse(names, &text, builder).ok_or_else(|| {
-                    Error::invalid_value(Unexpected::Other(&quote(&text)), &spelled.example())
+                form.parse(names, &text, builder).ok_or_else(|| {
+                    Error::invalid_value(Unexpected::Other(&quote(&text)), &form.example())
                 })
             }
             Form::Transparent | Form::Object => {

@@ -8,7 +8,7 @@ use core::ops::RangeInclusive;
 use time::format_description::well_known::Rfc3339;
 use time::{OffsetDateTime, UtcDateTime};
 
-use super::names::{Names, Spelled, camel_case};
+use super::names::{Names, StringForm, camel_case};
 use crate::reflect::{Builder, Scalar};
 use crate::reflect::{Fields, Value};
 
@@ -18,7 +18,7 @@ const DURATIONS: RangeInclusive<i64> = -315_576_000_000..=315_576_000_000;
 const INSTANTS: RangeInclusive<i64> = -62_135_596_800..=253_402_300_799;
 const MAX_NANOS: i32 = 999_999_999;
 
-impl Spelled {
+impl StringForm {
     pub(super) const fn example(self) -> &'static str {
         match self {
             Self::Duration => "a duration such as \"1.5s\"",

@@ -11,6 +11,7 @@ from pathlib import Path
 import jax
 import numpy as np
 from jax._src.lib import xla_client
+from pickles import Pickles  # noqa: F401
 
 jax.config.update("jax_num_cpu_devices", 4)
 

@@ -102,6 +102,7 @@ fn judge(job: &Job, check: &Check, report: &mut Report<'_>) -> Outcome<Verdict> 
     });
     checked.or_else(|error| match error {
         DocumentError::UndeclaredType(_) if job.was_found => Ok(say(Verdict::Skipped, &error)),
+        DocumentError::Foreign(_) if job.was_found => Ok(say(Verdict::Invalid, &error)),
         DocumentError::Syntax(ref syntax) if syntax.unknown_name().is_some() => {
             Ok(say(Verdict::Invalid, &format_args!("{error} (--drop-unknown passes over it)")))
         }

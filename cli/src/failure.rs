@@ -98,16 +98,9 @@ fn status(error: &DocumentError) -> Status {
 
 fn hint(error: &DocumentError) -> Option<String> {
     let hint = match error {
-        DocumentError::Untyped { likely } if !likely.is_empty() => {
-            return Some(format!("name it with --type; likely: {}", likely.join(", ")));
-        }
-        DocumentError::Untyped { .. } => "name it with --type; `xlawire types` lists them",
+        DocumentError::Untyped { likely } => return Some(name_it("", likely)),
         DocumentError::UntypedText { format, likely } => {
-            return Some(format!(
-                "give {} and --type; likely: {}",
-                from(*format),
-                likely.join(", ")
-            ));
+            return Some(name_it(&format!("give {} and ", from(*format)), likely));
         }
         DocumentError::NotBinary(format) => return Some(format!("give {}", from(*format))),
         DocumentError::Syntax(error) if error.unknown_name().is_some() => {
@@ -130,4 +123,11 @@ fn hint(error: &DocumentError) -> Option<String> {
 
 fn from(format: Format) -> String {
     format!("--from {}", format.to_string().to_lowercase())
+}
+
+fn name_it(first: &str, likely: &[&str]) -> String {
+    match likely {
+        [] => format!("{first}name it with --type; `xlawire types` lists them"),
+        _ => format!("{first}name it with --type; likely: {}", likely.join(", ")),
+    }
 }

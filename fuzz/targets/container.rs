@@ -7,13 +7,14 @@ use xlawire::container::{self, Container, Signature};
 use xlawire::document::{self, Document};
 use xlawire::reflect::MessageDescriptor;
 use xlawire::summary::Summary;
-use xlawire::{data, distributed, hlo, tpu};
+use xlawire::{data, distributed, hlo, profile, tpu};
 
 /// A container that names its type, then bare messages with framings or summaries of their own.
-const TYPES: [Option<&MessageDescriptor>; 6] = [
+const TYPES: [Option<&MessageDescriptor>; 7] = [
     None,
     Some(hlo::HloUnoptimizedSnapshot::DESCRIPTOR),
     Some(hlo::HloProto::DESCRIPTOR),
+    Some(profile::XSpace::DESCRIPTOR),
     Some(tpu::TopologyProto::DESCRIPTOR),
     Some(distributed::GlobalTopologyProto::DESCRIPTOR),
     Some(data::DeviceAssignmentProto::DESCRIPTOR),
@@ -40,6 +41,7 @@ fn open(file: &[u8], message_type: Option<&'static MessageDescriptor>) {
     if let Err(error) = document.for_each_problem(assert_printable) {
         assert_printable(error);
     }
+    document.warnings().unwrap().for_each(assert_printable);
 
     let rewritten = document.clone().into_file().unwrap();
     let again = Container::open_with(&rewritten, roomy).unwrap();

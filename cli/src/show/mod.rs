@@ -74,7 +74,10 @@ impl Rows {
 
     fn contents(&mut self, contents: &Contents) {
         if let Some(payload) = &contents.payload {
-            self.payload(payload, contents.module.is_some());
+            self.payload(payload);
+            if payload.error.is_some() && contents.module.is_none() {
+                self.row("module", "unreadable");
+            }
         }
         if contents.module.is_none() {
             self.part(&contents.ifrt_program, Self::ifrt_program);

@@ -15,15 +15,14 @@ const MAX_PLANES: usize = 10;
 const BAR: usize = 24;
 
 impl Rows {
-    pub(super) fn payload(&mut self, payload: &Payload, has_module: bool) {
+    pub(super) fn payload(&mut self, payload: &Payload) {
         let detail = match (&payload.split, &payload.error) {
             (Some(split), _) => format!(
                 ", a split container of {}, {} unpacked",
                 split.type_name,
                 size(split.bytes)
             ),
-            (_, Some(_)) if has_module => ", which paths cannot enter:".into(),
-            (_, Some(_)) => ", which cannot be opened:".into(),
+            (_, Some(_)) => ", which cannot be opened as one message:".into(),
             _ if let Some(type_name) = &payload.type_name => format!(", an {type_name}"),
             _ => ", not recognized as a CPU or a GPU program".into(),
         };

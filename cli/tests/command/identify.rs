@@ -57,6 +57,8 @@ fn text_that_is_read_as_binary_gets_the_option_that_reads_it() {
         pipe(&text, &["show", "-", "-tHloProto"]).fails(2, &[&from]);
         pipe(&text, &["show", "-"]).fails(2, &[&from, "likely: xla.HloProto"]);
     }
+    let later = "xla_dump_to: 'a' xla_dump_hlo_as_text: true xla_later: 1";
+    pipe(later, &["show", "-"]).fails(2, &["--from text", "likely: xla.DebugOptions"]);
 }
 
 #[test]

@@ -87,6 +87,12 @@ fn a_damaged_payload_is_invalid_and_the_rest_is_still_shown() {
         pipe(&file, &["get", "-", "serialized_executable.hlo_module", EXECUTABLE])
             .fails(1, &[cause]);
     }
+    // Only the module is damaged, so the other fields of the program are still shown.
+    let mut overwritten = read("executable_mlp.binpb");
+    overwritten[5000..9000].fill(0xff);
+    let summary = pipe(overwritten, &["show", "-", EXECUTABLE]).text();
+    assert_says(&summary, &["module      unreadable", "37.0 KiB outputs", "15 object files"]);
+
     let report = run(&["check", "hostile/gpu-bad-tma.bin"]).exits(1).stdout();
     assert_says(&report, &["serialized_executable.thunks[", "tma_metadata", "entry"]);
 }

@@ -54,17 +54,13 @@ pub(super) fn untyped(bytes: &[u8], options: &Options<'_>) -> DocumentError {
     if let Some(kind) = foreign(bytes) {
         return DocumentError::Foreign(kind);
     }
-    let named = options.named_format().filter(|&format| format != Format::Binary);
-    let likely = match (named.or_else(|| text_format(bytes)), utf8(bytes)) {
-        (Some(format), Ok(text)) => likely::text_types(format, text),
-        _ => Vec::new(),
-    };
-    match text_format(bytes) {
-        Some(format) if named.is_none() && !likely.is_empty() => {
-            DocumentError::UntypedText { format, likely }
+    let likely = |format| utf8(bytes).map_or(Vec::new(), |text| likely::text_types(format, text));
+    match (options.named_format(), text_format(bytes)) {
+        (Some(format @ (Format::Text | Format::Json)), _) => {
+            DocumentError::Untyped { likely: likely(format) }
         }
-        None if named.is_none() => DocumentError::Untyped { likely: likely::types(bytes) },
-        _ => DocumentError::Untyped { likely },
+        (_, Some(format)) => DocumentError::UntypedText { format, likely: likely(format) },
+        _ => DocumentError::Untyped { likely: likely::types(bytes) },
     }
 }
 

@@ -10,6 +10,9 @@ use crate::{check, release, types};
 
 const MAX_SUGGESTED: usize = 3;
 
+/// How many types may fit some text equally well.
+const MAX_TIED: usize = 32;
+
 /// How many elements of a repeated field or a map are looked at.
 const SAMPLE: usize = 16;
 
@@ -18,17 +21,19 @@ pub(super) fn types(bytes: &[u8]) -> Vec<&'static str> {
     best(types::all().into_iter().filter_map(|ty| rank(ty, &release::upgrade(ty, bytes))))
 }
 
-/// The types that text or JSON fits. Names are no chance, so the first field rules out most at once.
+/// The types that text or JSON fits. If it has a name that none of them knows, those in which it is
+/// read furthest.
 pub(super) fn text_types(format: Format, text: &str) -> Vec<&'static str> {
-    best(types::all().into_iter().filter_map(|ty| {
-        let (bytes, _) = match format.parse(ty, text, false) {
-            Err(error) if error.unknown_name().is_some() && error.line() > 2 => {
-                format.parse(ty, text, true).ok()?
-            }
-            outcome => outcome.ok()?,
-        };
-        rank(ty, &bytes)
-    }))
+    let progress = |ty| match format.parse(ty, text, false) {
+        Ok(_) => (usize::MAX, 0),
+        Err(error) => (error.line(), error.column()),
+    };
+    let readings = Vec::from_iter(types::all().into_iter().map(|ty| (progress(ty), ty)));
+    let furthest = readings.iter().map(|&(progress, _)| progress).max();
+    let leaders = Vec::from_iter(readings.into_iter().filter(|&(own, _)| Some(own) == furthest));
+    // If many types tie, the text has next to no name that they know.
+    let leaders = if leaders.len() > MAX_TIED { &[][..] } else { &leaders };
+    best(leaders.iter().filter_map(|&(_, ty)| rank(ty, &format.parse(ty, text, true).ok()?.0)))
 }
 
 /// How well a type fits.

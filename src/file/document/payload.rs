@@ -125,23 +125,13 @@ impl Entered {
         executable: &[u8],
         options: container::Options,
     ) -> Result<Self, ContainerError> {
-        let (descriptor, mut layers, mut program) = (kind.program(), Vec::new(), payload.into());
-        if Signature::of(payload) == Some(Signature::Split) {
-            let container = Container::open_with(payload, options.with_message_type(descriptor))?;
-            if let [Layer::Split(split)] = container.layers() {
-                layers.push(Layer::Split(split.clone()));
-            }
-            program = container.into_parts().1;
-        }
+        let (descriptor, (layers, program)) = (kind.program(), unpack(kind, payload, options)?);
         let others = Undeclared::parse(executable).unwrap_or_default().unknown_fields();
         let others = others.filter(|record| !is_payload(record));
         let others = Vec::from_iter(others.flat_map(|record| record.as_bytes()).copied());
         let len = program.len() + others.len() + 16;
         if len > MAX_LEN {
             return Err(ContainerError::MessageTooLarge { len: len as u64 });
-        }
-        if let Cow::Owned(upgraded) = release::upgrade(descriptor, &program) {
-            program = upgraded.into();
         }
         Dynamic::parse(descriptor, &program).map_err(|error| {
             ContainerError::invalid(
@@ -165,6 +155,26 @@ impl Entered {
     pub(crate) fn message(&self) -> Result<Dynamic<'_>, DocumentError> {
         super::parse(self.kind.executable(), &self.bytes)
     }
+}
+
+/// The containers of a payload, and the program in them with today's numbers.
+fn unpack<'p>(
+    kind: Payload,
+    payload: &'p [u8],
+    options: container::Options,
+) -> Result<(Vec<Layer<'static>>, Cow<'p, [u8]>), ContainerError> {
+    let (mut layers, mut program) = (Vec::new(), payload.into());
+    if Signature::of(payload) == Some(Signature::Split) {
+        let container = Container::open_with(payload, options.with_message_type(kind.program()))?;
+        if let [Layer::Split(split)] = container.layers() {
+            layers.push(Layer::Split(split.clone()));
+        }
+        program = container.into_parts().1;
+    }
+    if let Cow::Owned(upgraded) = release::upgrade(kind.program(), &program) {
+        program = upgraded.into();
+    }
+    Ok((layers, program))
 }
 
 fn is_payload(record: &crate::UnknownField<'_>) -> bool {
@@ -215,6 +225,17 @@ impl Document<'_> {
         self.stored_message()?;
         let entered = self.entered().ok_or(DocumentError::OpaquePayload)?;
         entered.map_err(|error| DocumentError::Payload(error.clone()))
+    }
+
+    /// The type of a damaged payload, and those of its outermost fields that are valid.
+    pub(crate) fn intact_payload(&self) -> Option<(&'static MessageDescriptor, Vec<u8>)> {
+        let Some(Err(ContainerError::Invalid { .. })) = self.entered() else { return None };
+        let executable = ExecutableAndOptionsProto::parse(&self.bytes).ok()?;
+        let kind = self.stated_payload.or_else(|| Payload::of(&executable))?;
+        let (_, program) = unpack(kind, executable.serialized_executable(), self.limits).ok()?;
+        let records = Undeclared::parse(&program).ok()?.unknown_fields().map(|own| own.as_bytes());
+        let intact = records.filter(|record| Dynamic::parse(kind.program(), record).is_ok());
+        Some((kind.program(), intact.flatten().copied().collect()))
     }
 
     /// The programs that cannot be read as part of the message: those of a profile, and a GPU program

@@ -80,7 +80,9 @@ impl Contents {
         stored: Dynamic<'_>,
         message: Dynamic<'_>,
     ) -> Option<Self> {
-        let mut contents = Self::default();
+        let intact = document.intact_payload();
+        let intact = intact.as_ref().and_then(|(ty, bytes)| Dynamic::parse(ty, bytes).ok());
+        let (message, mut contents) = (intact.unwrap_or(message), Self::default());
         if let Some(executable) = stored.downcast::<ExecutableAndOptionsProto>() {
             contents.executable(document, &executable);
         }
@@ -116,7 +118,11 @@ impl Contents {
                     .programs_apart()
                     .map(|programs| Profile::of(profile, programs.as_ref()));
             });
-        (reader.is_known || contents.payload.is_some()).then_some(contents)
+        let is_known = reader.is_known || contents.payload.is_some();
+        if intact.is_some() && contents.module == Some(Module::default()) {
+            (contents.module, contents.interface) = (None, None);
+        }
+        is_known.then_some(contents)
     }
 
     fn executable(&mut self, document: &Document<'_>, executable: &ExecutableAndOptionsProto<'_>) {

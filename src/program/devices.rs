@@ -8,7 +8,7 @@ use crate::container::{self, Layer};
 use crate::data::{AssignmentError, DeviceAssignmentProto};
 use crate::hlo::{HloModuleProtoWithConfig, HloModuleProtoWithConfigEditor};
 use crate::reflect::MessageDescriptor;
-use crate::{Encoded, MAX_LEN, Message, release};
+use crate::{Encoded, Message, release};
 
 impl Programs<'_> {
     /// The same file, with its executable bound to other devices.
@@ -38,7 +38,7 @@ impl Programs<'_> {
         let compiled = self.iter().find_map(|program| program.compiled);
         let compiled = compiled.ok_or(MoveError::NotAnExecutable)?;
         let executable = envelope.message.view();
-        if self.file.message.len() > MAX_LEN || self.stored.iter().any(|own| own.is_partial()) {
+        if !envelope.fits {
             return Err(MoveError::TooLarge);
         }
         if self.file.layers.iter().any(|layer| matches!(layer, Layer::Pickle(_))) {

@@ -48,11 +48,6 @@ impl<'a> Stored<'a> {
         !opcode.is_empty() && opcode.bytes().all(|byte| byte.is_ascii_graphic())
     }
 
-    /// Whether some of it is kept apart from its message.
-    pub(super) fn is_partial(&self) -> bool {
-        matches!(self, Self::Gpu(_, constants) if !constants.is_empty())
-    }
-
     pub(super) fn gpu(file: &Unpacked<'a>) -> Result<Self, ProgramError> {
         let (program, constants) = parse_records(file, CONSTANTS)?;
         let constants = constants.iter().map(Buffer::parse).collect::<Result<_, _>>()?;
@@ -98,6 +93,8 @@ impl<'a> Stored<'a> {
 pub(super) struct Envelope<'a> {
     pub message: Held<'a, ExecutableAndOptionsProto<'static>>,
     pub payload_layers: Vec<Layer<'a>>,
+    /// Whether the executable and its payload each fit in one message.
+    pub fits: bool,
 }
 
 impl<'a> Envelope<'a> {
@@ -109,13 +106,15 @@ impl<'a> Envelope<'a> {
             parse_records::<ExecutableAndOptionsProto<'static>>(file, PAYLOAD)?;
         let within = || message.bytes.part(message.view().serialized_executable());
         let payload = apart.pop().unwrap_or_else(within);
+        let fits = file.message.len() <= MAX_LEN;
         if Signature::of(&payload) != Some(Signature::Split) {
             let stored = Stored::unnamed_payload(&payload).ok_or(ProgramError::UnknownPayload)?;
-            return Ok((Self { message, payload_layers: Vec::new() }, stored));
+            return Ok((Self { message, payload_layers: Vec::new(), fits }, stored));
         }
         let payload = payload.unpack(options.with_message_type(GpuExecutableProto::DESCRIPTOR))?;
         let stored = Stored::gpu(&payload)?;
-        Ok((Self { message, payload_layers: payload.layers }, stored))
+        let fits = fits && payload.message.len() <= MAX_LEN;
+        Ok((Self { message, payload_layers: payload.layers, fits }, stored))
     }
 }
 

@@ -1,5 +1,5 @@
 use xlawire::gpu::GpuExecutableProto;
-use xlawire::program::{Code, MoveError, Program, Programs};
+use xlawire::program::{Code, Compiled, MoveError, Program, Programs};
 use xlawire::tma::TmaDescriptorProto;
 use xlawire_testkit::corpus;
 
@@ -9,7 +9,7 @@ use crate::{encode, open};
 fn every_launch_is_found_with_its_code() {
     for release in ["0.10.2", "0.12.2"] {
         let program = open(&format!("releases/{release}/gpu_nested.bin"));
-        let Some(xlawire::program::Compiled::Gpu(gpu)) = program.compiled() else { panic!() };
+        let Some(Compiled::Gpu(gpu)) = program.compiled() else { panic!() };
         let text = format!("{gpu:#?}");
         let kernels = program.kernels();
         assert_eq!(kernels.len(), text.matches(" cubin").count(), "{release}");
@@ -59,15 +59,14 @@ fn a_matmul_has_its_tma_descriptors_once() {
 }
 
 #[test]
-#[ignore = "it takes 3.2 GB of memory"]
+#[ignore = "it takes 3.4 GB of memory"]
 fn an_executable_over_2_gib_opens() {
     let file = corpus::read("hostile/gpu-constants-2.25GiB.bin");
     let programs = Programs::open(&file).unwrap();
-    let sizes = programs.gpu_constants().map(|own| own.content().unwrap().data().len() as u64);
-    assert_eq!(sizes.sum::<u64>() >> 20, 2304);
     let program = programs.iter().next().unwrap();
-    assert_eq!(program.module().validate(), Ok(()));
-    assert!(!program.kernels().is_empty());
+    assert_eq!((program.module().name(), program.module().validate()), ("jit_loss", Ok(())));
+    let Some(Compiled::Gpu(gpu)) = program.compiled() else { panic!() };
+    assert_eq!(gpu.module_name().len(), 768 << 20);
     let devices = program.options().unwrap().build_options().device_assignment().unwrap();
     assert_eq!(programs.move_to(&devices), Err(MoveError::TooLarge));
 }

@@ -11,7 +11,7 @@ use super::error::{ContainerError, SplitError};
 use super::records::{self, RecordCompression, Settings, Visitor};
 use super::start::{self, Undeclared};
 use crate::delimited::put_varint;
-use crate::reflect::{Label, MessageDescriptor, Type};
+use crate::reflect::{FieldDescriptor, Label, MessageDescriptor, Type};
 use crate::split::record::field_override_record::FieldDescriptorType;
 use crate::split::record::{FieldOverrideRecord, RecordType};
 use crate::split::{Record, SplitProtoManifest};
@@ -102,33 +102,40 @@ impl Split {
         Ok((Self { settings, ..split }, message))
     }
 
-    /// Takes the values of one field out of the message that was read, and gives the rest. It goes
-    /// record by record, so that the message may be too large to parse.
+    /// Takes the values of one field out of the message that was read, and gives the rest, less
+    /// the strings that later ones replace. It goes record by record, so that the message may be
+    /// too large to parse.
     #[cfg(feature = "program")]
     pub(crate) fn without_field<'m>(
         &self,
         message: &'m [u8],
         number: u32,
     ) -> Result<(Vec<u8>, Vec<&'m [u8]>), ContainerError> {
-        let (mut rest, mut values) = (Vec::new(), Vec::new());
+        let descriptor = self.descriptor().unwrap_or(Undeclared::DESCRIPTOR);
+        let (mut rest, mut values, mut strings) = (Vec::new(), Vec::new(), BTreeMap::new());
+        let mut take = |field, value| match field == number {
+            true => values.push(value),
+            false => _ = strings.insert(field, value),
+        };
+        let is_taken =
+            |field| field == number || descriptor.field_by_number(field).is_some_and(is_string);
         for (overridden, range) in &self.joined.0 {
             let record = &message[range.clone()];
-            match *overridden {
-                Some(field) if field == number => values.push(record),
-                Some(field) => append_field(&mut rest, field, record)?,
-                None => {
-                    // Each was checked when it was joined.
-                    for field in Undeclared::parse(record).unwrap_or_default().unknown_fields() {
-                        match field.value() {
-                            UnknownValue::Bytes(value) if field.number() == number => {
-                                values.push(value);
-                            }
-                            _ => append(&mut rest, field.as_bytes())?,
-                        }
+            if let Some(field) = *overridden {
+                take(field, record);
+                continue;
+            }
+            // It was checked when it was joined.
+            for field in Undeclared::parse(record).unwrap_or_default().unknown_fields() {
+                match field.value() {
+                    UnknownValue::Bytes(value) if is_taken(field.number()) => {
+                        take(field.number(), value)
                     }
+                    _ => append(&mut rest, field.as_bytes())?,
                 }
             }
         }
+        strings.into_iter().try_for_each(|(field, value)| append_field(&mut rest, field, value))?;
         Ok((rest, values))
     }
 
@@ -297,9 +304,35 @@ fn append(bytes: &mut Vec<u8>, more: &[u8]) -> Result<(), ContainerError> {
 fn overridden(entry: &FieldOverrideRecord<'_>, message: &MessageDescriptor) -> Option<u32> {
     let step = entry.field_path().get(0).filter(|_| entry.field_path().len() == 1)?;
     let number = u32::try_from(step.field_number()).ok()?;
-    let is_string = message.field_by_number(number).is_none_or(|field| {
-        matches!(field.ty(), Type::String | Type::Bytes) && field.label() != Label::Repeated
-    });
+    let is_string = message.field_by_number(number).is_none_or(is_string);
     let is_plain = step.index().is_none() && entry.field_type() == FieldDescriptorType::TYPE_STRING;
     (is_string && is_plain && (1..=MAX_FIELD_NUMBER).contains(&number)).then_some(number)
+}
+
+/// Whether a field is a singular `string` or `bytes`.
+fn is_string(field: &FieldDescriptor) -> bool {
+    matches!(field.ty(), Type::String | Type::Bytes) && field.label() != Label::Repeated
+}
+
+#[cfg(all(test, feature = "program"))]
+mod tests {
+    use super::*;
+    use crate::compile::ExecutableAndOptionsProto;
+    use crate::gpu::GpuExecutableProto;
+    use crate::gpu::executable::gpu_executable_proto::ConstantInfoProto;
+
+    /// What a file over 2 GiB goes through, on a small one that XLA split in the same way.
+    #[test]
+    fn constants_come_out_of_a_gpu_program() {
+        let file = std::fs::read("tests/data/gpu_executable_large.binpb").unwrap();
+        let payload = ExecutableAndOptionsProto::parse(&file).unwrap().serialized_executable();
+        let (split, message) = Split::open(payload, &mut Budget::new(u64::MAX)).unwrap();
+        let whole = GpuExecutableProto::parse(&message).unwrap();
+
+        let (rest, values) = split.without_field(&message, 12).unwrap();
+        let constants = values.iter().map(|value| ConstantInfoProto::parse(value).unwrap());
+        assert!(values.len() >= 2 && constants.eq(whole.constants()));
+        let expected = whole.edit(|program| _ = program.clear_constants()).unwrap().into_vec();
+        assert!(GpuExecutableProto::parse(&rest) == GpuExecutableProto::parse(&expected));
+    }
 }

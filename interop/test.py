@@ -6,22 +6,20 @@ import subprocess
 import sys
 import tempfile
 import unittest
+import warnings
 from pathlib import Path
 
 import jax
 import numpy as np
 from jax._src.lib import xla_client
+from jax.sharding import Mesh, NamedSharding, PartitionSpec
 from pickles import Pickles  # noqa: F401
+from verdicts import DOUBLE
 
 jax.config.update("jax_num_cpu_devices", 4)
 
 BUILD = Path(os.environ["XLAWIRE_BUILD"])
-DOUBLE = """
-func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
-  %sum = stablehlo.add %x, %x : tensor<4xf32>
-  return %sum : tensor<4xf32>
-}
-"""
+SEED = "1"
 
 
 def run(program, *arguments, stdin=b""):
@@ -30,9 +28,9 @@ def run(program, *arguments, stdin=b""):
     return subprocess.run(command, input=stdin, stdout=subprocess.PIPE, check=True).stdout
 
 
-def cases(kind):
+def cases(*kind):
     """Each message of this kind that the Rust side writes, with its name and xlawire's answer."""
-    rows = [line.split("\t") for line in run("interop", kind).decode().splitlines()]
+    rows = [line.split("\t") for line in run("interop", *kind).decode().splitlines()]
     assert rows, f"there are no {kind}"
     return [(name, bytes.fromhex(message), answer) for name, message, answer in rows]
 
@@ -41,6 +39,12 @@ def compile_double(options, device_ids=(0,)):
     devices = xla_client.DeviceList(tuple(jax.devices()[index] for index in device_ids))
     options = xla_client.CompileOptions.ParseFromString(options)
     return devices[0].client.compile_and_load(DOUBLE, devices, options)
+
+
+def compare_schemas(*arguments):
+    command = [sys.executable, "-B", "schemas/compare.py", *arguments]
+    child = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
+    return child.returncode, child.stdout
 
 
 def starting_point():
@@ -54,6 +58,14 @@ class Interop(unittest.TestCase):
         self.assertEqual(result.devices(), {device})
         self.assertEqual(result.tolist(), [2, 4, 6, -8])
 
+    def assert_same_verdicts(self, kind, rows):
+        command = [sys.executable, "-B", Path(__file__).with_name("verdicts.py")]
+        lines = "".join(f"{kind} {message.hex()}\n" for _, message, _ in rows)
+        child = subprocess.run(command, input=lines, stdout=subprocess.PIPE, text=True, check=True)
+        for (name, _, ours), theirs in zip(rows, child.stdout.splitlines(), strict=True):
+            with self.subTest(name, ours=ours, theirs=theirs):
+                self.assertEqual(ours == "ok", theirs == "ok")
+
     def test_compiles_and_runs_with_our_options(self):
         executable = compile_double(run("interop", "assign", "2"), [2])
         self.assert_doubles_on(executable, jax.devices()[2])
@@ -61,7 +73,7 @@ class Interop(unittest.TestCase):
     def test_runs_on_the_device_that_we_patched_in(self):
         client, target = jax.devices()[0].client, jax.devices()[3]
         original = client.serialize_executable(compile_double(starting_point()))
-        patched = run("interop", "reassign", "3", stdin=original)
+        patched = run("interop", "move", "3", stdin=original)
         for serialized, device in [(original, jax.devices()[0]), (patched, target)]:
             # Given no options, XLA takes the device from the executable, not from this list.
             loaded = client.deserialize_executable(serialized, xla_client.DeviceList((device,)))
@@ -109,12 +121,56 @@ class Interop(unittest.TestCase):
                     self.assertRaises(jax.errors.JaxRuntimeError, compile_double, options)
 
     def test_judges_options_as_we_do(self):
-        for name, options, verdict in cases("options"):
-            with self.subTest(name, verdict=verdict):
-                # In a process of its own, since XLA may abort.
-                command = [sys.executable, "-B", __file__, "--compile", options.hex()]
-                child = subprocess.run(command, capture_output=True, text=True, check=False)
-                self.assertEqual(child.returncode == 0, verdict == "ok", child.stderr[-600:])
+        self.assert_same_verdicts("options", cases("options") + cases("changed-options"))
+
+    def test_judges_changed_modules_as_we_do(self):
+        self.assert_same_verdicts("module", cases("changed-modules", SEED))
+
+    def test_runs_a_collective_on_the_devices_that_we_moved_it_to(self):
+        def sharded(ids):
+            mesh = Mesh(np.array(jax.devices())[ids], "x")
+            return jax.device_put(np.float32([1, 2, 3, 4]), NamedSharding(mesh, PartitionSpec("x")))
+
+        compiled = jax.jit(lambda x: x * x.sum()).lower(sharded([0, 1])).compile()
+        client, devices = jax.devices()[0].client, [jax.devices()[3], jax.devices()[2]]
+        original = client.serialize_executable(compiled.runtime_executable())
+        moved = run("interop", "move", "3", "2", stdin=original)
+        loaded = client.deserialize_executable(moved, xla_client.DeviceList(tuple(devices)))
+        [shards] = loaded.execute_sharded([sharded([3, 2])]).disassemble_into_single_device_arrays()
+        results = {shard.device.id: shard.tolist() for shard in shards}
+        self.assertEqual(results, {3: [10, 20], 2: [30, 40]})
+
+    def test_counts_memory_as_we_do(self):
+        for dtype in ["bool", "int4", "uint2", "float4_e2m1fn", "bfloat16", "complex64"]:
+            for name, function, donated in [
+                ("an array", lambda x, y: x.T, ()),
+                ("a tuple", lambda x, y: (x.T, y.astype("float32") @ y.astype("float32").T), ()),
+                ("donation", lambda x, y: (x[::-1], y[0]), (0,)),
+            ]:
+                with self.subTest(name, dtype=dtype), warnings.catch_warnings(action="ignore"):
+                    shapes = [jax.ShapeDtypeStruct(shape, dtype) for shape in [(3, 7), (5, 9)]]
+                    jitted = jax.jit(function, donate_argnums=donated, keep_unused=True)
+                    compiled = jitted.lower(*shapes).compile()
+                    memory = compiled.memory_analysis()
+                    kinds = ["argument", "output", "alias", "temp"]
+                    theirs = [getattr(memory, f"{kind}_size_in_bytes") for kind in kinds]
+                    ours = run("interop", "sizes", stdin=compiled.runtime_executable().serialize())
+                    self.assertEqual(list(map(int, ours.split())), theirs + theirs[:2])
+
+    def test_our_schemas_lack_nothing_of_jaxlib(self):
+        self.assertEqual(
+            compare_schemas(), (0, f"// jaxlib {jax.__version__}\n// Nothing is missing.\n")
+        )
+
+    def test_a_new_schema_is_printed_as_a_declaration(self):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "acme.proto")
+            path.write_text(
+                'syntax = "proto3"; package acme; message Job { repeated int64 ids = 2; }'
+            )
+            status, source = compare_schemas(path)
+        self.assertEqual(status, 1)
+        self.assertRegex(source, r'pub struct Job = "acme.Job" \{\s+2 ids: repeated int64,\s+\}')
 
     def test_example_plugin_options(self):
         output = run("examples/plugin_options", "tests/data/compile_options_overrides.binpb")
@@ -135,14 +191,11 @@ class Interop(unittest.TestCase):
 def main():
     result = unittest.main(exit=False).result
     # A failing subtest is listed by itself, and names the test that it is part of.
-    faults = result.failures + result.errors
-    failed = len({getattr(test, "test_case", test).id() for test, _ in faults})
+    failures = result.failures + result.errors
+    failed = len({getattr(test, "test_case", test).id() for test, _ in failures})
     print(f"interop: {result.testsRun - failed} passed, {failed} failed")
     sys.exit(not result.wasSuccessful())
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["--compile"]:
-        compile_double(bytes.fromhex(sys.argv[2]))
-    else:
-        main()
+    main()

@@ -31,7 +31,7 @@ fn assert_printable(text: impl ToString) {
     assert!(!text.to_string().contains(char::is_control));
 }
 
-/// `check` finds a fault exactly where `validate` does.
+/// `check` finds an error exactly where `validate` does.
 fn assert_agrees<E>(message: Dynamic<'_>, verdict: Result<(), E>) {
     assert_eq!(check(message).is_empty(), verdict.is_ok());
 }
@@ -156,7 +156,8 @@ fn module(module: HloModuleProto<'_>) {
     let root = module.entry_computation().and_then(|entry| entry.root());
     assert!(root.is_some() || module.validate().is_err());
     if let (Ok(index), Some(root)) = (module.index(), root) {
-        assert!(index.operands(&root).map(|operand| operand.id()).eq(root.operand_ids()));
+        let operands = index.operands(&root).map(|operand| operand.id() as i32);
+        assert!(operands.eq(root.operand_ids().iter().map(|id| id as i32)));
     }
 }
 

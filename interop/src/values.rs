@@ -47,6 +47,7 @@ pub fn shapes() -> Result {
         format!("element_type: TUPLE {}", array.repeat(11)),
         format!("element_type: TUPLE tuple_shapes {{ element_type: TUPLE }} {array}"),
         format!("element_type: BUFFER {array}"),
+        format!("element_type: F32 layout {{ tiles {{ dimensions: [{}, 2] }} }}", MIN + 1),
         "element_type: TOKEN".to_owned(),
         "element_type: OPAQUE_TYPE".to_owned(),
         "element_type: F32 dimensions: -1".to_owned(),

@@ -23,7 +23,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use crate::reflect::Dynamic;
-use crate::{compile, data, distributed, hlo, tma, tpu, xrt};
+use crate::{compile, data, distributed, hlo, sharding, tma, tpu, xrt};
 
 pub use overrides::{UnknownOverride, unknown_overrides};
 
@@ -37,6 +37,9 @@ pub enum RuleError {
     /// A rule of literals.
     #[error(transparent)]
     Literal(#[from] data::LiteralError),
+    /// A rule of shardings.
+    #[error(transparent)]
+    Sharding(#[from] sharding::ShardingError),
     /// A rule of device assignments.
     #[error(transparent)]
     Assignment(#[from] data::AssignmentError),
@@ -46,7 +49,7 @@ pub enum RuleError {
     /// A rule of option overrides. The key is in the path.
     #[error(transparent)]
     Override(#[from] compile::OverrideFault),
-    /// A rule of the ids in an HLO module.
+    /// A rule of HLO modules.
     #[error(transparent)]
     Hlo(#[from] hlo::HloError),
     /// A rule of TPU topologies.

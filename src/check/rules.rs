@@ -3,9 +3,9 @@
 use super::walk::Walk;
 use crate::Message;
 use crate::compile::{CompileOptionsProto, ExecutableBuildOptionsProto};
-use crate::data::{DeviceAssignmentProto, LiteralError, LiteralProto, ShapeProto};
+use crate::data::{DeviceAssignmentProto, LiteralError, LiteralProto, OpSharding, ShapeProto};
 use crate::distributed::GlobalTopologyProto;
-use crate::hlo::{Callees, HloComputationProto, HloModuleProto, Scope};
+use crate::hlo::{HloComputationProto, HloError, HloModuleProto, Place};
 use crate::reflect::{Dynamic, FieldDescriptor};
 use crate::tma::TmaDescriptorProto;
 use crate::tpu::TopologyProto;
@@ -22,7 +22,6 @@ pub(super) enum Covered {
 /// Applies the rules of the message's type, if it has any.
 pub(super) fn apply(walk: &mut Walk<'_>, message: Dynamic<'_>) -> Covered {
     let mut rules = Rules { walk, message };
-    rules.of::<ShapeProto>(|walk, shape| walk.note(shape.validate_outermost()));
     rules.of::<DeviceAssignmentProto>(|walk, assignment| walk.note(assignment.validate()));
     rules.of::<TopologyProto>(|walk, topology| walk.note(topology.validate()));
     rules.of::<GlobalTopologyProto>(|walk, topology| walk.note(topology.validate()));
@@ -30,18 +29,29 @@ pub(super) fn apply(walk: &mut Walk<'_>, message: Dynamic<'_>) -> Covered {
     rules.of::<XlaComputationConfig>(|walk, config| walk.note(config.validate()));
     rules.of::<ExecutableBuildOptionsProto>(build_options);
     rules.of::<CompileOptionsProto>(compile_options);
-    rules.of::<HloModuleProto>(module);
-    rules.of::<HloComputationProto>(computation);
+    rules.of::<HloModuleProto>(|walk, module| {
+        module.for_each_error(&mut |place, error| report_at(walk, place, error));
+    });
+    rules.of::<HloComputationProto>(|walk, computation| {
+        computation.for_each_error(&mut |place, error| report_at(walk, place, error));
+    });
 
-    // How many inputs a tree has is not in the message.
-    let is_tree = rules.of::<XlaTupleNode>(|walk, tree| walk.note(tree.validate(usize::MAX)));
-    let is_literal = rules.of::<LiteralProto>(literal);
-    if is_tree || is_literal { Covered::Everything } else { Covered::Itself }
+    let is_covered = rules.of::<ShapeProto>(shape)
+        || rules.of::<LiteralProto>(literal)
+        || rules.of::<OpSharding>(|walk, sharding| walk.note(sharding.placement().map(drop)))
+        // How many inputs a tree has is not in the message.
+        || rules.of::<XlaTupleNode>(|walk, tree| walk.note(tree.validate(usize::MAX)));
+    if is_covered { Covered::Everything } else { Covered::Itself }
 }
 
-/// Whether this is the empty shape that XLA writes into a field that it has no use for.
-pub(super) fn is_placeholder(field: &FieldDescriptor, message: Dynamic<'_>) -> bool {
-    field.name() == "tile_shape" && message == Dynamic::empty(ShapeProto::DESCRIPTOR)
+/// Whether XLA passes over this field of `parent`: it derives a computation's signature anew, and
+/// leaves an empty `outfeed_shape` in instructions that have no use for one.
+pub(super) fn is_ignored(parent: Dynamic<'_>, field: &FieldDescriptor, value: Dynamic<'_>) -> bool {
+    match field.name() {
+        "program_shape" => parent.descriptor() == HloComputationProto::DESCRIPTOR,
+        "outfeed_shape" => value == Dynamic::empty(ShapeProto::DESCRIPTOR),
+        _ => false,
+    }
 }
 
 struct Rules<'w, 'r, 'a> {
@@ -58,13 +68,11 @@ impl<'a> Rules<'_, '_, 'a> {
 }
 
 fn build_options(walk: &mut Walk<'_>, options: &ExecutableBuildOptionsProto<'_>) {
-    options.own_faults().for_each(|error| walk.report(error));
+    options.errors_of_own_fields().for_each(|error| walk.report(error));
 }
 
 fn compile_options(walk: &mut Walk<'_>, options: &CompileOptionsProto<'_>) {
-    if let Some(error) = options.own_fault() {
-        walk.report(error);
-    }
+    options.errors_across_fields().for_each(|error| walk.report(error));
     if options.executable_build_options().is_none() {
         build_options(walk, &options.build_options());
     }
@@ -78,29 +86,25 @@ fn compile_options(walk: &mut Walk<'_>, options: &CompileOptionsProto<'_>) {
     }
 }
 
-fn module(walk: &mut Walk<'_>, module: &HloModuleProto<'_>) {
-    let mut callees = Callees::default();
-    for (index, computation) in module.computations().iter().enumerate() {
-        walk.within(format_args!("computations[{index}]"), |walk| {
-            for (index, caller) in computation.instructions().iter().enumerate() {
-                if let Err(error) = callees.require(&caller) {
-                    walk.within(format_args!("instructions[{index}]"), |walk| walk.report(error));
-                }
-            }
-            walk.note(callees.define(&computation));
-        });
-    }
-    walk.note(callees.require_entry(module));
-}
-
-fn computation(walk: &mut Walk<'_>, computation: &HloComputationProto<'_>) {
-    let mut scope = Scope::default();
-    for (index, instruction) in computation.instructions().iter().enumerate() {
-        if let Err(error) = scope.define(&instruction) {
+fn report_at(walk: &mut Walk<'_>, place: Place, error: HloError) {
+    match place {
+        Place { computation: Some(index), .. } => {
+            walk.within(format_args!("computations[{index}]"), |walk| {
+                report_at(walk, Place { computation: None, ..place }, error);
+            });
+        }
+        Place { instruction: Some(index), .. } => {
             walk.within(format_args!("instructions[{index}]"), |walk| walk.report(error));
         }
+        _ => walk.report(error),
     }
-    walk.note(scope.require_root(computation));
+}
+
+fn shape(walk: &mut Walk<'_>, own: &ShapeProto<'_>) {
+    walk.note(own.validate_outermost());
+    for (index, element) in own.elements().enumerate() {
+        walk.within(format_args!("tuple_shapes[{index}]"), |walk| shape(walk, &element));
+    }
 }
 
 fn literal(walk: &mut Walk<'_>, literal: &LiteralProto<'_>) {

@@ -46,7 +46,7 @@ impl<'r> Walk<'r> {
         message.with_fields(|fields| {
             for (field, value) in fields.iter() {
                 match value {
-                    Value::Message(child) if !rules::is_placeholder(field, child) => {
+                    Value::Message(child) if !rules::is_ignored(message, field, child) => {
                         self.within(format_args!("{}", field.name()), |walk| walk.message(child));
                     }
                     Value::List(list) if field.message().is_some() => self.list(list),

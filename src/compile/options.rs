@@ -92,11 +92,15 @@ impl<'a> CompileOptionsProto<'a> {
 
 #[cfg(feature = "alloc")]
 impl super::CompileOptionsProtoEditor<'_> {
-    /// Sets the device assignment, and the counts of replicas and partitions to match it.
+    /// Sets the device assignment, and the counts of replicas and partitions to match it. Several
+    /// partitions also turn on SPMD partitioning, without which XLA refuses them.
     pub fn assign_devices(
         &mut self,
         assignment: &crate::data::DeviceAssignmentProto<'_>,
     ) -> &mut Self {
+        if assignment.computation_count() > 1 {
+            self.executable_build_options_mut().use_spmd_partitioning(true);
+        }
         self.executable_build_options_mut()
             .num_replicas(assignment.replica_count().into())
             .num_partitions(assignment.computation_count().into())

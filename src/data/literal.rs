@@ -1,6 +1,6 @@
 //! A literal's data as typed values, and what makes a literal valid.
 
-use super::{Element, LiteralProto, PrimitiveType, ShapeError, ShapeProto, element};
+use super::{Dimension, Element, LiteralProto, PrimitiveType, ShapeError, ShapeProto, element};
 #[cfg(feature = "alloc")]
 use crate::{Owned, WriteError};
 
@@ -18,9 +18,18 @@ pub enum LiteralError {
     /// Every array needs a layout, which gives the order of its data.
     #[error("the literal's array has no layout")]
     NoLayout,
-    /// No literal holds an opaque handle or a buffer.
+    /// No literal holds an opaque handle or a buffer, and XLA cannot read one of 1-bit integers.
     #[error("a literal cannot be of type {0}")]
     Unsupported(PrimitiveType),
+    /// A literal's elements are not packed.
+    #[error("a literal's layout cannot have the element size {0}")]
+    ElementSize(i64),
+    /// An array with a dynamic dimension gives the size of every dimension.
+    #[error("there are {found} dynamic sizes for {rank} dimensions")]
+    DynamicSizes { found: usize, rank: usize },
+    /// Each of those is within its bound, or is the extent of a static dimension.
+    #[error("dimension {dimension} is {extent}, so its size cannot be {size}")]
+    DynamicSize { dimension: usize, extent: Dimension, size: i32 },
     /// A tuple has one literal for each element of its shape.
     #[error("the tuple holds {found} literals, and its shape has {expected} elements")]
     TupleLength { found: usize, expected: usize },
@@ -136,7 +145,8 @@ impl LiteralProto<'_> {
             T::write(literal, element_type, values);
         })?
         .into_owned();
-        literal.view().validate()?;
+        literal.view().checked_type()?;
+        literal.view().shape().unwrap_or_default().validate()?;
         Ok(literal)
     }
 
@@ -165,13 +175,33 @@ impl LiteralProto<'_> {
                 (found, expected) if found == expected => Ok(()),
                 (found, expected) => Err(LiteralError::TupleLength { found, expected }),
             },
+            ty @ (PrimitiveType::S1 | PrimitiveType::U1) => Err(LiteralError::Unsupported(ty)),
             ty if !ty.is_array() => Err(LiteralError::Unsupported(ty)),
             _ if shape.layout().is_none() => Err(LiteralError::NoLayout),
             _ if !self.shape().ok_or(LiteralError::NoShape)?.is_equivalent(shape) => {
                 Err(LiteralError::ShapeMismatch)
             }
-            _ => self.validate_length(shape),
+            _ => match shape.layout().unwrap_or_default().element_size_in_bits() {
+                0 => self.validate_length(shape).and_then(|()| self.validate_dynamic_sizes(shape)),
+                bits => Err(LiteralError::ElementSize(bits)),
+            },
         }
+    }
+
+    fn validate_dynamic_sizes(&self, shape: &ShapeProto<'_>) -> Result<(), LiteralError> {
+        if !shape.is_dynamic_dimension().iter().any(|is_dynamic| is_dynamic) {
+            return Ok(());
+        }
+        let (found, rank) = (self.dynamic_sizes().len(), shape.dimensions().len());
+        if found != rank {
+            return Err(LiteralError::DynamicSizes { found, rank });
+        }
+        let mut sizes = shape.extents().zip(self.dynamic_sizes()).enumerate();
+        sizes.try_for_each(|(dimension, (extent, size))| match extent {
+            Dimension::Static(exact) if exact == i64::from(size) => Ok(()),
+            Dimension::Bounded(bound) if (0..=bound).contains(&size.into()) => Ok(()),
+            _ => Err(LiteralError::DynamicSize { dimension, extent, size }),
+        })
     }
 
     /// The elements with their shapes, if `shape` is a tuple.
@@ -179,8 +209,7 @@ impl LiteralProto<'_> {
         &self,
         shape: &ShapeProto<'s>,
     ) -> impl Iterator<Item = (Self, ShapeProto<'s>)> {
-        let is_tuple = shape.element_type() == PrimitiveType::TUPLE;
-        self.tuple_literals().into_iter().zip(shape.tuple_shapes()).take_while(move |_| is_tuple)
+        self.tuple_literals().into_iter().zip(shape.elements())
     }
 }
 

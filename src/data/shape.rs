@@ -9,6 +9,12 @@ use super::{LayoutProto, PrimitiveType, ShapeProto};
 /// Every target of XLA has 64-bit pointers.
 const POINTER_BYTES: u64 = 8;
 
+/// In a tile, this joins a dimension to the next more minor one.
+pub(super) const TILE_COMBINE: i64 = i64::MIN;
+
+/// In a tile, this stands for the extent of the dimension itself.
+pub(super) const TILE_MATCH: i64 = i64::MIN + 1;
+
 /// One dimension of an array. It displays as in HLO text: `4`, `<=4` or `?`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dimension {
@@ -62,6 +68,18 @@ pub enum ShapeError {
     /// A tile has at least one extent, and none is zero.
     #[error("tile {tile} is empty or has an extent of 0")]
     Tile { tile: usize },
+    /// A tile's extent is positive, or one of XLA's two markers.
+    #[error("tile {tile} has the negative extent {extent}")]
+    TileExtent { tile: usize, extent: i64 },
+    /// XLA has no sparse arrays any more.
+    #[error("the layout has {0}, which only a sparse array could have")]
+    Sparse(&'static str),
+    /// Splits name each dimension at most once, counting from the most major.
+    #[error("the layout splits dimension {dimension} twice, or it is not one of the {rank}")]
+    SplitDimension { dimension: i64, rank: usize },
+    /// A dimension is split at ascending indices within it.
+    #[error("dimension {dimension} is split at {index}, which is out of order or of range")]
+    SplitIndex { dimension: i64, index: i64 },
     /// `element_size_in_bits` is negative.
     #[error("the element size is {0} bits")]
     ElementSize(i64),
@@ -208,26 +226,38 @@ impl ShapeProto<'_> {
     /// The first rule that is broken.
     pub fn validate(&self) -> Result<(), ShapeError> {
         self.validate_outermost()?;
-        let physical = self.layout().and_then(|layout| layout.physical_shape());
-        self.tuple_shapes().iter().chain(physical).try_for_each(|inner| inner.validate())
+        self.elements().try_for_each(|element| element.validate())
+    }
+
+    /// The elements of a tuple, or of a shape that lacks its type. XLA ignores those of any other.
+    pub(crate) fn elements(&self) -> impl Iterator<Item = Self> {
+        let ty = self.element_type();
+        let has_elements =
+            ty == PrimitiveType::TUPLE || ty == PrimitiveType::PRIMITIVE_TYPE_INVALID;
+        self.tuple_shapes().into_iter().take_while(move |_| has_elements)
     }
 
     pub(crate) fn validate_outermost(&self) -> Result<(), ShapeError> {
-        let (flags, rank) = (self.is_dynamic_dimension().len(), self.dimensions().len());
-        if flags != 0 && flags != rank {
-            return Err(ShapeError::DynamicFlags { flags, rank });
-        }
         match self.element_type() {
-            ty if ty.is_array() => {
-                self.bytes_of(self.bounded_count()?)?;
-                self.layout().map_or(Ok(()), |layout| layout.validate(rank))
+            ty if ty.is_array() => self.validate_array(self.layout()),
+            PrimitiveType::BUFFER => {
+                let array = self.buffer_content()?;
+                array.validate_array(self.layout().or(array.layout()))
             }
-            PrimitiveType::BUFFER => self.buffer_content().map(drop),
             ty @ (PrimitiveType::TUPLE | PrimitiveType::TOKEN | PrimitiveType::OPAQUE_TYPE) => {
                 self.layout().map_or(Ok(()), |_| Err(ShapeError::UnexpectedLayout(ty)))
             }
             ty => Err(ShapeError::ElementType(ty)),
         }
+    }
+
+    fn validate_array(&self, layout: Option<LayoutProto<'_>>) -> Result<(), ShapeError> {
+        let (flags, rank) = (self.is_dynamic_dimension().len(), self.dimensions().len());
+        if flags != 0 && flags != rank {
+            return Err(ShapeError::DynamicFlags { flags, rank });
+        }
+        self.bytes_of(self.bounded_count()?)?;
+        layout.map_or(Ok(()), |layout| layout.validate_for(self))
     }
 }
 

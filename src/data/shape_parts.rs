@@ -2,10 +2,8 @@
 
 use alloc::vec::Vec;
 
+use super::shape::{TILE_COMBINE, TILE_MATCH};
 use super::{PrimitiveType, ShapeError, ShapeProto};
-
-/// In a tile, this joins a dimension to the next more minor one.
-const COMBINE: i64 = i64::MIN;
 
 impl ShapeProto<'_> {
     /// The part of a nested tuple at this index. The empty index gives the shape itself.
@@ -42,8 +40,9 @@ impl ShapeProto<'_> {
                     .into_iter()
                     .map(|at| extents[at as usize].unsigned_abs());
                 let mut count = Some(1u64);
-                for sizes in tile.split_inclusive(|size| *size != COMBINE).rev() {
-                    let size = sizes.last().and_then(|size| u64::try_from(*size).ok());
+                for sizes in tile.split_inclusive(|size| *size != TILE_COMBINE).rev() {
+                    let size = sizes.last().map(|&size| if size == TILE_MATCH { 1 } else { size });
+                    let size = size.and_then(|size| u64::try_from(size).ok());
                     let size = size.ok_or(ShapeError::Tile { tile: 0 })?;
                     let extent = extents.by_ref().take(sizes.len()).try_fold(1, u64::checked_mul);
                     count = (|| count?.checked_mul(extent?.checked_next_multiple_of(size)?))();

@@ -2,6 +2,7 @@
 
 use core::fmt::{self, Display, Formatter};
 
+use super::shape::{TILE_COMBINE, TILE_MATCH};
 use super::{Dimension, LayoutProto, PrimitiveType, ProgramShapeProto, ShapeProto};
 
 /// Every element of a tuple whose index is a multiple of this is labelled with it.
@@ -90,7 +91,8 @@ fn extras(f: &mut Formatter<'_>, layout: &LayoutProto<'_>) -> fmt::Result {
     for (index, tile) in layout.tiles().iter().enumerate() {
         f.write_str(if index == 0 { "T(" } else { "(" })?;
         join(f, ",", tile.dimensions(), |f, extent| match extent {
-            i64::MIN => f.write_str("*"),
+            TILE_COMBINE => f.write_str("*"),
+            TILE_MATCH => f.write_str("d"),
             _ if extent < 0 => write!(f, "Invalid value {extent}"),
             _ => write!(f, "{extent}"),
         })?;

@@ -2,6 +2,11 @@
 
 use super::{HloComputationProto, HloInstructionProto, HloModuleProto};
 
+/// The part of an id by which XLA finds an instruction within its computation.
+pub(super) const fn local_id(id: i64) -> i32 {
+    id as i32
+}
+
 impl<'a> HloModuleProto<'a> {
     /// The computation where the program starts. Linear in the number of instructions.
     ///
@@ -27,8 +32,9 @@ impl<'a> HloComputationProto<'a> {
         self.instruction(self.root_id())
     }
 
-    /// The instruction with this id. Linear in their number; for many lookups, build an index.
+    /// The instruction with this id, or with its low 32 bits. Linear in their number; for many
+    /// lookups, build an index.
     pub fn instruction(&self, id: i64) -> Option<HloInstructionProto<'a>> {
-        self.instructions().iter().find(|instruction| instruction.id() == id)
+        self.instructions().iter().find(|instruction| local_id(instruction.id()) == local_id(id))
     }
 }

@@ -98,8 +98,9 @@ impl OpSharding<'_> {
             Type::MANUAL => Placement::Manual,
             Type::UNREDUCED => Placement::Unreduced,
             Type::UNKNOWN => Placement::Unknown,
+            // XLA lets this one device be negative.
             Type::MAXIMAL => Placement::Device(
-                Devices::listed(self.tile_assignment_devices())?.filling(1)?.at(0),
+                Devices::Listed(self.tile_assignment_devices().iter().collect()).filling(1)?.at(0),
             ),
             Type::OTHER => Placement::Tiled(self.tiling()?),
             Type::TUPLE => {

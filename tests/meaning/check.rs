@@ -25,7 +25,7 @@ fn every_fault_of_compile_options() {
     let expected = [
         r#"compile_options.env_option_overrides["a\033"]: it has no value"#,
         r#"compile_options.env_option_overrides["xla_dump_to"]: an option of type string does not take an integer"#,
-        &format!("{build}: device_ordinal is -2, below -1"),
+        &format!("{build}: device_ordinal is -2; it must be -1 to 2^31 - 1"),
         &format!("{build}: num_replicas is 0 and num_partitions is 0; each must be 1 to 2^31 - 1"),
         &format!("{build}: debug_options is present but empty, which discards XLA's defaults"),
     ];
@@ -50,6 +50,7 @@ fn errors_deep_inside_other_messages() {
     let expected = [
         "config",
         instruction,
+        "hlo_snapshot.hlo.hlo_module",
         instruction,
         &format!("{instruction}.shape.tuple_shapes[0]"),
         "hlo_snapshot.arguments[0].shape",

@@ -1,8 +1,29 @@
 use xlawire::hlo::HloError::*;
 use xlawire::hlo::{HloModuleProto, HloModuleProtoWithConfig};
 
+/// Gives each computation and instruction what it lacks to be valid by itself.
 fn module(computations: &str) -> HloModuleProto<'static> {
-    text!(HloModuleProto, "computations: [{computations}]")
+    let bare = text!(HloModuleProto, "computations: [{computations}]");
+    let filled = bare.edit(|module| {
+        module.host_program_shape_mut();
+        for (outer, own) in bare.computations().iter().enumerate() {
+            let mut computation = module.computations_mut().at(outer);
+            computation.name(&format!("c{outer}"));
+            for (inner, own) in own.instructions().iter().enumerate() {
+                let mut instruction = computation.instructions_mut().at(inner);
+                let opcode = Some(own.opcode()).filter(|own| !own.is_empty()).unwrap_or("tuple");
+                instruction.name(&format!("i{outer}.{inner}")).opcode(opcode).shape_mut();
+            }
+        }
+    });
+    HloModuleProto::parse(filled.unwrap().into_vec().leak()).unwrap()
+}
+
+/// A valid module of two instructions, with more fields merged into it.
+fn pair_with(text: &str) -> HloModuleProto<'static> {
+    let pair = module("{ root_id: 1 instructions: [{}, { id: 1 operand_ids: 0 }] }");
+    let more = crate::encode(HloModuleProto::DESCRIPTOR, text);
+    HloModuleProto::parse([pair.as_bytes().unwrap(), more].concat().leak()).unwrap()
 }
 
 #[test]
@@ -47,9 +68,57 @@ fn each_rule() {
             NoPredecessor { instruction: 0, id: 3 },
         ),
         ("{ instructions { called_computation_ids: 0 } }", NoCallee { instruction: 0, id: 0 }),
+        ("{ instructions: [{}, { id: 0x100000000 }] }", DuplicateInstruction { id: 1 << 32 }),
+        ("{ instructions: [{}, { id: -1 }] }", NegativeId { id: -1 }),
+        ("{ instructions { opcode: 'ad' } }", Opcode("ad".into())),
+        ("{ instructions { opcode: 'add' } }", OperandCount { opcode: "add".into(), found: 0 }),
+        ("{ instructions { opcode: 'call' } }", CalleeCount { opcode: "call".into(), found: 0 }),
+        ("{ instructions { opcode: 'constant' } }", Missing { instruction: 0, field: "literal" }),
+        (
+            "{ instructions { opcode: 'parameter' parameter_number: 1 } }",
+            ParameterNumber { number: 1, count: 1 },
+        ),
     ] {
         assert_eq!(module(computations).validate(), Err(error), "{computations}");
     }
+}
+
+#[test]
+fn each_rule_of_the_module_as_a_whole() {
+    let schedule =
+        |ids| format!("schedule {{ sequences {{ value {{ instruction_ids: {ids} }} }} }}");
+    let other = |name| {
+        format!(
+            "computations {{ id: 1 instructions {{ name: '{name}' opcode: 'tuple' shape {{}} }} }}"
+        )
+    };
+    for (text, verdict) in [
+        (schedule("[0, 1]"), Ok(())),
+        (schedule("[0]"), Err(Unscheduled { instruction: 1 })),
+        (schedule("[1, 0]"), Err(Unscheduled { instruction: 1 })),
+        (schedule("[0, 1, 1]"), Err(ScheduledId { computation: 0, id: 1 })),
+        (schedule("[0, 1, 2]"), Err(ScheduledId { computation: 0, id: 2 })),
+        (schedule("[0, 1]") + &other("other"), Err(NoSequence { computation: 1 })),
+        (other("i0.0"), Err(DuplicateName("i0.0".into()))),
+        (
+            "host_program_shape { parameters {} }".into(),
+            Err(ParameterNames { parameters: 1, names: 0 }),
+        ),
+    ] {
+        assert_eq!(pair_with(&text).validate(), verdict, "{text}");
+    }
+}
+
+#[test]
+fn the_low_32_bits_of_an_id_are_enough() {
+    let module = module(
+        "{ id: 1 instructions {} },
+         { root_id: 2 instructions: [{ id: 0x700000001 }, { id: 0x700000002 operand_ids: 1 }] }",
+    );
+    assert_eq!(module.validate(), Ok(()));
+    let root = module.entry_computation().unwrap().root().unwrap();
+    let operands = Vec::from_iter(module.index().unwrap().operands(&root).map(|own| own.id()));
+    assert_eq!((root.id(), operands), (0x7_0000_0002, vec![0x7_0000_0001]));
 }
 
 #[test]

@@ -52,7 +52,19 @@ fn each_rule() {
         (matrix(&format!("{ordered} tiles {{ dimensions: [1, 0] }}")), Tile { tile: 0 }),
         (matrix(&format!("{ordered} element_size_in_bits: -1")), ElementSize(-1)),
         (matrix(&format!("{ordered} tail_padding_alignment_in_elements: -1")), TailPadding(-1)),
-        (matrix(&format!("{ordered} physical_shape {{}}")), ElementType(PrimitiveType(0))),
+        (matrix(&format!("{ordered} physical_shape {{}}")), Sparse("a physical shape")),
+        (
+            matrix(&format!("{ordered} tiles {{ dimensions: -1 }}")),
+            TileExtent { tile: 0, extent: -1 },
+        ),
+        (
+            matrix(&format!("{ordered} split_configs {{ dimension: 2 }}")),
+            SplitDimension { dimension: 2, rank: 2 },
+        ),
+        (
+            matrix(&format!("{ordered} split_configs {{ split_indices: 0 }}")),
+            SplitIndex { dimension: 0, index: 0 },
+        ),
     ] {
         assert_eq!(shape.validate(), Err(error), "{shape:?}");
     }

@@ -3,6 +3,7 @@
 mod devices;
 mod files;
 mod gpu;
+mod rules;
 mod step;
 
 use xlawire::program::{Program, Programs};

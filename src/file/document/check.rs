@@ -12,8 +12,8 @@ use crate::file::container::{ContainerError, Layer, Undeclared};
 use crate::hlo::HloUnoptimizedSnapshot;
 use crate::program::{Compiled, ProgramError};
 use crate::reflect::{Dynamic, Value};
-use crate::types;
 use crate::unknown::{self, Survey};
+use crate::{ErrorKind, types};
 
 /// For the types that only wrap something, the fields without which a file holds nothing.
 const REQUIRED: [(&str, &str); 11] = [
@@ -175,6 +175,11 @@ impl Document<'_> {
             None => {}
             Some(Err(ProgramError::Container(error))) if is_past_limit(&error) => {
                 return Err(error.into());
+            }
+            Some(Err(ProgramError::Invalid { message, error, path }))
+                if error.kind() == ErrorKind::TooLarge =>
+            {
+                return Err(DocumentError::Wire { error, path, message_type: message });
             }
             Some(Err(damage)) => report(Problem::Program(damage)),
             Some(Ok(programs)) => {

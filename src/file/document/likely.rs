@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 use super::Format;
-use crate::reflect::{Dynamic, FieldDescriptor, MessageDescriptor, Value};
+use crate::reflect::{Dynamic, MessageDescriptor, Value};
 use crate::{check, release, types};
 
 const MAX_SUGGESTED: usize = 3;
@@ -59,7 +59,7 @@ fn rank(ty: &'static MessageDescriptor, bytes: &[u8]) -> Option<Rank> {
 /// Of types that fit equally well, those that are no part of another type come first.
 fn best(ranks: impl Iterator<Item = Rank>) -> Vec<&'static str> {
     let parts = types::all().into_iter().flat_map(|ty| ty.fields());
-    let parts = parts.filter_map(FieldDescriptor::message).map(MessageDescriptor::name);
+    let parts = parts.filter_map(types::held_message).map(MessageDescriptor::name);
     let (parts, mut ranks) = (BTreeSet::from_iter(parts), Vec::from_iter(ranks));
     ranks.sort_by_key(|rank| (rank.explained, rank.breaks_rules, parts.contains(rank.name)));
 

@@ -55,7 +55,11 @@ impl Pickle {
                     if found.is_none()
                         && (follows_exec || holds_executable(&file[operand.clone()])) =>
                 {
-                    let (before, after) = (file[..at].to_vec(), file[operand.end..].to_vec());
+                    let (mut before, after) = (file[..at].to_vec(), file[operand.end..].to_vec());
+                    if is_framed {
+                        // The frame's length depends on the value, so it is no part of the layer.
+                        before[frame.start - 8..frame.start].fill(0);
+                    }
                     let frame = is_framed.then(|| (frame.start, frame.end - operand.end));
                     found = Some((Self { before, opcode, after, frame }, operand.clone()));
                 }

@@ -1,6 +1,6 @@
 """Runs one function under JAX's persistent cache, and prints the cache hits and the result.
 
-    cached.py FOLDER zstd|zlib
+cached.py FOLDER zstd|zlib
 """
 
 import json
@@ -9,14 +9,17 @@ import sys
 folder, compression = sys.argv[1:]
 if compression == "zlib":
     # JAX falls back on zlib when it can import neither.
-    sys.modules["zstandard"] = sys.modules["compression"] = None
+    sys.modules["zstandard"] = sys.modules["compression"] = None  # type: ignore[assignment]
 
 import jax
 import numpy as np
 
-jax.config.update("jax_compilation_cache_dir", folder)
-jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
-jax.config.update("jax_raise_persistent_cache_errors", True)
+for option, value in [
+    ("jax_compilation_cache_dir", folder),
+    ("jax_persistent_cache_min_compile_time_secs", 0),
+    ("jax_raise_persistent_cache_errors", True),
+]:
+    jax.config.update(option, value)  # type: ignore[no-untyped-call]
 events = []
 jax.monitoring.register_event_listener(lambda event, **_: events.append(event))
 

@@ -15,19 +15,22 @@ import numpy as np
 
 def compile_and_run() -> tuple[str, list[float]]:
     """The name of the module that ran, and its result."""
-    jax.clear_caches()
+    jax.clear_caches()  # type: ignore[no-untyped-call]
     numbers = np.arange(4, dtype=np.float32)
     compiled = jax.jit(lambda x: x * x + 1).lower(numbers).compile()
-    return compiled.as_text().split()[1].rstrip(","), compiled(numbers).tolist()
+    return str(compiled.as_text()).split()[1].rstrip(","), compiled(numbers).tolist()
 
 
 with tempfile.TemporaryDirectory() as folder:
-    jax.config.update("jax_compilation_cache_dir", folder)
-    jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
-    jax.config.update("jax_raise_persistent_cache_errors", True)
+    for option, value in [
+        ("jax_compilation_cache_dir", folder),
+        ("jax_persistent_cache_min_compile_time_secs", 0),
+        ("jax_raise_persistent_cache_errors", True),
+    ]:
+        jax.config.update(option, value)  # type: ignore[no-untyped-call]
     name, expected = compile_and_run()
     [entry] = Path(folder).glob("*-cache")
-    command = [Path(sys.argv[1], "interop"), "edit-older"]
+    command = [f"{sys.argv[1]}/interop", "edit-older"]
     edit = subprocess.run(command, input=entry.read_bytes(), capture_output=True, check=False)
     assert edit.returncode == 0, edit.stderr
     assert version("jaxlib") in edit.stderr.decode().split(), edit.stderr

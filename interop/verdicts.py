@@ -9,7 +9,7 @@ import sys
 import tempfile
 
 import jax
-from jax._src.lib import xla_client
+from jaxlib import xla_client
 
 DOUBLE = """
 func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
@@ -20,11 +20,12 @@ func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
 
 
 def load_module(message: bytes) -> None:
-    xla_client.hlo.HloModule.from_serialized_hlo_module_proto(message)
+    hlo = xla_client.hlo  # type: ignore[attr-defined]
+    hlo.HloModule.from_serialized_hlo_module_proto(message)
 
 
 def compile_with(message: bytes) -> None:
-    jax.config.update("jax_num_cpu_devices", 4)
+    jax.config.update("jax_num_cpu_devices", 4)  # type: ignore[no-untyped-call]
     devices = xla_client.DeviceList(tuple(jax.devices()))
     options = xla_client.CompileOptions.ParseFromString(message)
     devices[0].client.compile_and_load(DOUBLE, devices, options)

@@ -1,5 +1,6 @@
 //! Programs from the files of every release, against JAX's own answers.
 
+mod cost;
 mod devices;
 mod files;
 mod gpu;

@@ -65,6 +65,8 @@ impl<'a> Program<'a> {
     }
 }
 
+const MAX_NAME_BYTES_PER_BYTE: usize = 16;
+
 type Objects<'a> = BTreeMap<&'a str, &'a [u8]>;
 
 /// The names of object files follow no rule, so only their symbols tell where a kernel is.
@@ -74,7 +76,13 @@ fn objects_by_symbol<'a>(program: &CompilationResultProto<'a>) -> Objects<'a> {
         let Ok(file) = object::File::parse(bytes) else { continue };
         let prefix = if file.format() == BinaryFormat::MachO { "_" } else { "" };
         let defined = file.symbols().filter(|symbol| symbol.is_global() && symbol.is_definition());
-        let names = defined.filter_map(|symbol| symbol.name().ok()?.strip_prefix(prefix));
+        // Names may overlap, and a damaged file could make them add up to the square of its size.
+        let mut left = bytes.len().saturating_mul(MAX_NAME_BYTES_PER_BYTE);
+        let names = defined.map_while(|symbol| {
+            let name = symbol.name().ok()?;
+            left = left.checked_sub(name.len())?;
+            Some(name.strip_prefix(prefix).unwrap_or(name))
+        });
         objects.extend(names.map(|name| (name, bytes)));
     }
     objects

@@ -1,7 +1,11 @@
-//! With the `cpp` feature, generates and compiles C++ classes for every schema.
+//! Compiles `every_type.proto` to a descriptor set and, with the `cpp` feature, every schema to C++
+//! classes.
 
 fn main() {
     println!("cargo::rerun-if-changed=cpp");
+    let mut schema = protox::Compiler::new(["cpp"]).unwrap();
+    let descriptors = schema.open_file("every_type.proto").unwrap().encode_file_descriptor_set();
+    std::fs::write(std::env::var("OUT_DIR").unwrap() + "/every_type.binpb", descriptors).unwrap();
     #[cfg(feature = "cpp")]
     cpp::build();
 }

@@ -96,6 +96,8 @@ mod manual {
     struct Text;
     #[doc = include_str!("../docs/containers.md")]
     struct Containers;
+    #[doc = include_str!("../docs/architecture.md")]
+    struct Architecture;
     #[doc = include_str!("../docs/releases.md")]
     struct Releases;
 }

@@ -8,15 +8,10 @@ use bytes::Bytes;
 use fastrand::Rng;
 use prost_reflect::DynamicMessage;
 use xlawire_benches::Xlawire;
-use xlawire_testkit::{corpus, oracle};
-
-#[allow(dead_code)]
-#[path = "../harness/src/respell.rs"]
-mod respell;
-use respell::Respelling;
+use xlawire_testkit::{Variation, corpus, oracle};
 
 /// One file of each shape, and how it is encoded anew, if it is.
-const INPUTS: [(&str, Option<Respelling>); 12] = [
+const INPUTS: [(&str, Option<Variation>); 12] = [
     ("xrt_execution_config", None),
     ("tma_matmul", None),
     ("tpu_topology_v5p_16x20x28", None),
@@ -25,10 +20,10 @@ const INPUTS: [(&str, Option<Respelling>); 12] = [
     ("executable_spmd", None),
     ("literal_tuple", None),
     ("hlo_spmd_after", None),
-    ("hlo_spmd_after", Some(Respelling::Unknown)),
-    ("hlo_spmd_after", Some(Respelling::Shuffled)),
-    ("compile_options_overrides", Some(Respelling::Shuffled)),
-    ("tpu_topology_v4_4x4x4", Some(Respelling::Numbers)),
+    ("hlo_spmd_after", Some(Variation::Unknown)),
+    ("hlo_spmd_after", Some(Variation::Shuffled)),
+    ("compile_options_overrides", Some(Variation::Shuffled)),
+    ("tpu_topology_v4_4x4x4", Some(Variation::Numbers)),
 ];
 
 #[unsafe(no_mangle)]

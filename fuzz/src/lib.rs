@@ -1,7 +1,6 @@
 //! What the fuzz targets share.
 
 mod every_type;
-pub mod spelling;
 
 use std::sync::LazyLock;
 

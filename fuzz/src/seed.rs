@@ -8,8 +8,9 @@ use xlawire::json::Json;
 use xlawire::reflect::Dynamic;
 use xlawire::text::Text;
 use xlawire_fuzz::{join_type, resolve};
-use xlawire_testkit::corpus;
+use xlawire_testkit::prost_reflect::DescriptorPool;
 use xlawire_testkit::wire::{delimited, integer, packed};
+use xlawire_testkit::{Random, corpus, oracle};
 
 /// Larger seeds slow the fuzzer down more than they teach it.
 const MAX_SIZE: usize = 2_000;
@@ -25,25 +26,16 @@ fn main() {
         .into_iter()
         .filter(|vector| vector.input.len() <= MAX_SIZE)
         .map(|vector| (vector.input, vector.type_name));
-    for (index, (message, type_name)) in files.chain(vectors).chain(rare_shapes()).enumerate() {
+    for (index, (message, type_name)) in
+        files.chain(vectors).chain(rare_shapes()).chain(odd_encodings()).enumerate()
+    {
         let typed = join_type(&type_name, &message).expect("a declared type");
         for target in ["read", "differential", "edit", "rewrite", "rules"] {
             write(target, index, &typed);
         }
-        for (target, text) in spellings(&type_name, &message).unwrap_or_default() {
+        for (target, text) in as_text(&type_name, &message).unwrap_or_default() {
             write(target, index, &join_type(&type_name, &text).expect("a declared type"));
         }
-        // Any bytes will do as choices, and starting from none would keep the messages tiny.
-        let scrambled: Vec<_> = message
-            .iter()
-            .zip(1..)
-            .map(|(&byte, place)| (u32::from(byte) * 97 + place * place) as u8)
-            .collect();
-        write(
-            "respell",
-            index,
-            &join_type([&type_name, "fuzz.EveryType"][index % 2], &scrambled).unwrap(),
-        );
         write("simd", index, &message[..message.len().min(300)]);
     }
     let small = corpus::files()
@@ -52,6 +44,19 @@ fn main() {
     for (index, file) in small.enumerate() {
         write("container", index, &file.read());
     }
+}
+
+/// Messages that are split, out of order, unpacked and padded, as no file is. Half have every type.
+fn odd_encodings() -> impl Iterator<Item = (Vec<u8>, String)> {
+    let pool =
+        DescriptorPool::decode(&include_bytes!(concat!(env!("OUT_DIR"), "/every_type.binpb"))[..]);
+    let every_type = pool.unwrap().all_messages().next().unwrap();
+    let types = xlawire::types::all().into_iter().map(|message| oracle::descriptor(message.name()));
+    let types = types.flat_map(move |schema| [schema, every_type.clone()]);
+    let messages = types
+        .zip(0..)
+        .map(|(schema, seed)| (Random::new(seed).message(&schema, 4), schema.full_name().into()));
+    messages.filter(|(message, _)| message.len() <= MAX_SIZE)
 }
 
 /// What mutation would not reach: maps that take each kind of sorting, a payload that is large enough
@@ -66,7 +71,7 @@ fn rare_shapes() -> impl Iterator<Item = (Vec<u8>, String)> {
 }
 
 /// The seeds of the targets that read text, if the message is a valid one.
-fn spellings(type_name: &str, bytes: &[u8]) -> Option<Vec<(&'static str, Vec<u8>)>> {
+fn as_text(type_name: &str, bytes: &[u8]) -> Option<Vec<(&'static str, Vec<u8>)>> {
     let message = Dynamic::parse(resolve(type_name)?, bytes).ok()?;
     let text = Text::new(message).resolving(resolve).without_unknown().export().ok()?;
     let json = Json::new(message).resolving(resolve).without_unknown().export().ok()?;

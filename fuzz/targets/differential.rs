@@ -47,6 +47,12 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         written => assert_eq!(written.unwrap(), expected, "{name}"),
     }
 
+    // However the input is encoded, it reads as C++'s own encoding of it does.
+    let plain = Dynamic::parse(descriptor, &expected).unwrap();
+    assert_eq!(message, plain);
+    assert_eq!(format!("{message:?}"), format!("{plain:?}"));
+    assert_eq!(canonical(plain).unwrap(), expected);
+
     // prost refuses or misreads a known field with another wire type. C++ judges where it is right.
     if let Some(typed) = typed(descriptor)
         && let Ok(theirs) = DynamicMessage::decode(oracle::descriptor(name), bytes)

@@ -12,8 +12,10 @@ pub mod oracle;
 mod random;
 #[cfg(feature = "typed")]
 pub mod typed;
+mod variation;
 pub mod wire;
 
 pub use event::{Event, assert_same};
 pub use prost_reflect;
 pub use random::Random;
+pub use variation::Variation;

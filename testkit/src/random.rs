@@ -20,7 +20,7 @@ impl Random {
         Self(Rng::with_seed(seed))
     }
 
-    /// A valid encoding of a message nested at most `depth` deep, spelled as no writer would.
+    /// A valid encoding of a message nested at most `depth` deep, encoded as no writer would.
     ///
     /// Fields come in any order and often twice, so messages are split, oneof members compete and
     /// map keys repeat. Numbers are packed or not, varints padded, and unknown fields mixed in.
@@ -135,9 +135,9 @@ impl Random {
         };
         match kind {
             Kind::Bool => Value::Bool(self.0.bool()),
-            Kind::Int32 => Value::I32(bits as i32),
-            Kind::Int64 => Value::I64(bits as i64),
-            Kind::Uint32 => Value::U32(bits as u32),
+            Kind::Int32 | Kind::Sint32 | Kind::Sfixed32 => Value::I32(bits as i32),
+            Kind::Int64 | Kind::Sint64 | Kind::Sfixed64 => Value::I64(bits as i64),
+            Kind::Uint32 | Kind::Fixed32 => Value::U32(bits as u32),
             Kind::Uint64 | Kind::Fixed64 => Value::U64(bits),
             Kind::Enum(_) => Value::EnumNumber(bits as i32),
             Kind::Float => Value::F32(self.0.choice(FLOATS).unwrap() as f32),
@@ -147,7 +147,6 @@ impl Random {
                 Value::Bytes(self.text().into_bytes().iter().map(|byte| !byte).collect())
             }
             Kind::Message(child) => Value::Bytes(self.message(child, depth).into()),
-            _ => panic!("no schema has a field of type {kind:?}"),
         }
     }
 
@@ -190,14 +189,18 @@ impl Random {
             Value::I32(value) | Value::EnumNumber(value) => value as u64,
             Value::I64(value) => value as u64,
             Value::U32(value) => value.into(),
-            Value::U64(value) if *kind == Kind::Uint64 => value,
-            Value::U64(value) => return (wire::FIXED64, value.to_le_bytes().into()),
+            Value::U64(value) => value,
             Value::F64(value) => return (wire::FIXED64, value.to_le_bytes().into()),
             Value::F32(value) => return (wire::FIXED32, value.to_le_bytes().into()),
             Value::String(text) => return (wire::DELIMITED, text.into()),
             other => return (wire::DELIMITED, other.as_bytes().unwrap().to_vec()),
         };
-        (wire::VARINT, self.padded(wire::varint(integer), 10))
+        match kind {
+            Kind::Fixed32 | Kind::Sfixed32 => (wire::FIXED32, integer.to_le_bytes()[..4].into()),
+            Kind::Fixed64 | Kind::Sfixed64 => (wire::FIXED64, integer.to_le_bytes().into()),
+            // Any bits are some zigzag number.
+            _ => (wire::VARINT, self.padded(wire::varint(integer), 10)),
+        }
     }
 
     /// Sometimes lengthens a varint, to at most `most` bytes.

@@ -11,10 +11,10 @@ use clap::Parser;
 use fastrand::Rng;
 
 use crate::report::{Markdown, size, time};
-use crate::respell::Respelling;
 use crate::samples::{Sample, Set};
 use crate::workloads::query;
 use crate::{memory, reference, selected};
+use xlawire_testkit::Variation;
 
 /// A file for each question, small enough to be run the many times that a tail needs.
 const FILES: [&str; 6] = [
@@ -116,7 +116,7 @@ fn pool(sample: &Sample, query: Query, total_size: usize) -> Result<Vec<(Bytes, 
     let descriptor = reference::descriptor(&sample.message);
     let (mut pool, mut size, mut rng) = (Vec::new(), 0, Rng::with_seed(1));
     while size < total_size {
-        let bytes = Bytes::from(Respelling::Similar.apply(&descriptor, sample.bytes(), &mut rng));
+        let bytes = Bytes::from(Variation::Similar.apply(&descriptor, sample.bytes(), &mut rng));
         let answer = query::answer(query, &reference::decode(&sample.message, bytes.clone())?);
         size += bytes.len();
         pool.push((bytes, answer));

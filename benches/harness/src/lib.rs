@@ -8,7 +8,6 @@ pub mod latency;
 pub mod memory;
 mod reference;
 pub mod report;
-mod respell;
 mod samples;
 pub mod timing;
 mod workloads;

@@ -10,7 +10,7 @@ use prost_reflect::{DynamicMessage, Kind, Value};
 use xlawire_testkit::corpus;
 
 use crate::reference;
-use crate::respell::Respelling;
+use xlawire_testkit::Variation;
 
 const MAIN: [&str; 13] = [
     "xrt_execution_config",
@@ -29,7 +29,7 @@ const MAIN: [&str; 13] = [
 ];
 
 /// One file of each type and shape in the main set.
-const RESPELLED: [&str; 8] = [
+const VARIED: [&str; 8] = [
     "xrt_execution_config",
     "tma_matmul",
     "tpu_topology_v5p_16x20x28",
@@ -51,8 +51,10 @@ pub enum Set {
     Payloads,
     /// Every other message in the corpus, those from older releases too.
     Rest,
+    /// The HLO of one program, and the default options, as each of several releases wrote them.
+    Releases,
     /// Main files with unknown fields, with fields out of order, and with numbers of any width.
-    Respelled,
+    Varied,
 }
 
 /// An input. It is loaded on first use, so that filtering one out costs nothing.
@@ -70,7 +72,7 @@ pub struct Sample {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
     Unchanged,
-    Respelled(Respelling),
+    Varied(Variation),
     /// The file is an executable, and its payload is replaced by one of this size.
     Payload(usize),
 }
@@ -84,6 +86,7 @@ impl Set {
         match self {
             Self::Main => MAIN.map(Sample::named).into(),
             Self::Rest => Sample::corpus().filter(|s| !MAIN.contains(&s.name.as_str())).collect(),
+            Self::Releases => Sample::of_releases(),
             Self::Payloads => {
                 let resized = |(name, size): (&str, usize)| Sample {
                     name: name.to_owned(),
@@ -92,15 +95,15 @@ impl Set {
                 };
                 PAYLOADS.map(resized).into()
             }
-            Self::Respelled => {
-                let respelled = |how: Respelling| {
-                    RESPELLED.map(|name| Sample {
+            Self::Varied => {
+                let varied = |how: Variation| {
+                    VARIED.map(|name| Sample {
                         name: format!("{name}+{}", how.name()),
-                        origin: Origin::Respelled(how),
+                        origin: Origin::Varied(how),
                         ..Sample::named(name)
                     })
                 };
-                Respelling::UNUSUAL.into_iter().flat_map(respelled).collect()
+                Variation::UNUSUAL.into_iter().flat_map(varied).collect()
             }
         }
     }
@@ -108,14 +111,26 @@ impl Set {
 
 impl Sample {
     fn corpus() -> impl Iterator<Item = Self> {
-        corpus::messages().into_iter().map(|file| Self {
-            name: file.name.trim_end_matches(".binpb").to_owned(),
-            message: file.type_name,
-            origin: Origin::Unchanged,
-            file: file.name,
-            bytes: OnceCell::new(),
-            decoded: OnceCell::new(),
-        })
+        corpus::messages().into_iter().map(|file| Self::of(file.name, file.type_name))
+    }
+
+    fn of(file: String, message: String) -> Self {
+        let (name, origin) = (file.trim_end_matches(".binpb").to_owned(), Origin::Unchanged);
+        Self { name, message, origin, file, bytes: OnceCell::new(), decoded: OnceCell::new() }
+    }
+
+    fn of_releases() -> Vec<Self> {
+        let folders = std::fs::read_dir(corpus::path("releases")).expect("the test data");
+        let mut releases: Vec<_> =
+            folders.map(|folder| folder.expect("a name").file_name()).collect();
+        releases.sort();
+        let kinds = [("step.hlo.pb", "xla.HloProto"), ("options.binpb", "xla.CompileOptionsProto")];
+        let files = kinds.into_iter().flat_map(|(file, message)| {
+            releases.iter().map(move |release| {
+                Self::of(format!("releases/{}/{file}", release.display()), message.into())
+            })
+        });
+        files.filter(|sample| corpus::path(&sample.file).exists()).collect()
     }
 
     pub fn named(name: &str) -> Self {
@@ -127,7 +142,7 @@ impl Sample {
             let file = corpus::read(&self.file);
             let bytes = Bytes::from(match self.origin {
                 Origin::Unchanged => file,
-                Origin::Respelled(how) => {
+                Origin::Varied(how) => {
                     how.apply(&reference::descriptor(&self.message), &file, &mut Rng::with_seed(1))
                 }
                 Origin::Payload(size) => {

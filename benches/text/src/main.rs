@@ -64,7 +64,7 @@ fn job(contender: &str, message: &str, direction: usize) -> Option<Job> {
     match contender {
         SUBJECT => xlawire(message, direction),
         "buffa" => {
-            let convert = peer_buffa_text::conversions(message)?[direction];
+            let convert = bench_text::conversions(message)?[direction];
             Some(Box::new(move |input, take| take(&convert(input))))
         }
         #[cfg(feature = "cpp")]

@@ -2,8 +2,8 @@ use bench_model::plain::Values;
 
 use super::{Expected, Task, Workload, writing_floor};
 use crate::reference::Unknown;
-use crate::respell::Respelling;
 use crate::samples::{Origin, Sample};
+use xlawire_testkit::Variation;
 
 pub const WORKLOAD: Workload = Workload {
     name: "build",
@@ -16,7 +16,7 @@ pub const WORKLOAD: Workload = Workload {
 
 fn task(sample: &Sample) -> Option<Task<'_>> {
     // The other origins have the same plain values as the file that they come from.
-    if !matches!(sample.origin, Origin::Unchanged | Origin::Respelled(Respelling::Numbers)) {
+    if !matches!(sample.origin, Origin::Unchanged | Origin::Varied(Variation::Numbers)) {
         return None;
     }
     let values = Values::of(sample.decoded())?;

@@ -9,7 +9,7 @@ use xlawire::{ErrorKind, MAX_LEN, WriteError, Writer};
 /// Holds every wire vector to C++'s verdict and canonical bytes, and says how many there were.
 #[unsafe(no_mangle)]
 extern "C" fn vectors() -> usize {
-    let stored: &[u8] = include_bytes!("../../../tests/data/wire-vectors.tsv.zst");
+    let stored: &[u8] = include_bytes!("../tests/data/wire-vectors.tsv.zst");
     let mut table = String::new();
     ruzstd::decoding::StreamingDecoder::new(stored).unwrap().read_to_string(&mut table).unwrap();
     let mut writer = Writer::new();

@@ -1,14 +1,17 @@
-//! Rewrites a message as another writer might have spelled it. Works on the wire format alone,
+//! Rewrites a message as another writer might have encoded it. Works on the wire format alone,
 //! with prost's varints.
 
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use prost::encoding::{WireType, decode_key, decode_varint, encode_key, encode_varint};
+use prost_reflect::prost::encoding::{
+    WireType, decode_key, decode_varint, encode_key, encode_varint,
+};
 use prost_reflect::{FieldDescriptor, Kind, MessageDescriptor};
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Respelling {
+/// A way to rewrite a real message.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Variation {
     /// Unknown fields between the known ones, as from a newer release.
     Unknown,
     /// Every message's fields in a random order. A field's own records keep theirs.
@@ -19,10 +22,11 @@ pub enum Respelling {
     Similar,
 }
 
-impl Respelling {
+impl Variation {
     /// Those that give a parser other work than the original does.
     pub const UNUSUAL: [Self; 3] = [Self::Unknown, Self::Shuffled, Self::Numbers];
 
+    /// Its name in tables.
     pub fn name(self) -> &'static str {
         match self {
             Self::Unknown => "unknown",
@@ -32,15 +36,15 @@ impl Respelling {
         }
     }
 
-    /// The respelled `message`, which must be valid and hold no groups.
+    /// The varied `message`, which must be valid and hold no groups.
     pub fn apply(self, descriptor: &MessageDescriptor, message: &[u8], rng: &mut Rng) -> Vec<u8> {
-        let mut rewriter = Rewriter { respelling: self, rng };
+        let mut rewriter = Rewriter { variation: self, rng };
         rewriter.message(descriptor, message)
     }
 }
 
 struct Rewriter<'a> {
-    respelling: Respelling,
+    variation: Variation,
     rng: &'a mut Rng,
 }
 
@@ -54,16 +58,16 @@ impl Rewriter<'_> {
             self.value(descriptor.get_field(number), wire_type, &mut input, output);
         }
         let mut fields: Vec<_> = fields.into_values().collect();
-        match self.respelling {
+        match self.variation {
             // Libraries differ on whether a map entry can keep unknown fields.
-            Respelling::Unknown if !descriptor.is_map_entry() => {
+            Variation::Unknown if !descriptor.is_map_entry() => {
                 for gap in (1..fields.len()).rev() {
                     if gap == fields.len() / 2 && self.rng.bool() || self.rng.u8(..16) == 0 {
                         fields.insert(gap, self.unknown_field(descriptor));
                     }
                 }
             }
-            Respelling::Shuffled => self.rng.shuffle(&mut fields),
+            Variation::Shuffled => self.rng.shuffle(&mut fields),
             _ => {}
         }
         fields.concat()
@@ -87,7 +91,7 @@ impl Rewriter<'_> {
                 encode_varint(payload.len() as u64, output);
                 output.extend(payload);
             }
-            WireType::StartGroup | WireType::EndGroup => panic!("cannot respell a group"),
+            WireType::StartGroup | WireType::EndGroup => panic!("cannot vary a group"),
         }
     }
 
@@ -111,7 +115,7 @@ impl Rewriter<'_> {
             f.name() == "process_id" || f.number() == 1 && f.parent_message().is_map_entry()
         };
         let Some(field) = field else { return value };
-        let changes_numbers = matches!(self.respelling, Respelling::Numbers | Respelling::Similar);
+        let changes_numbers = matches!(self.variation, Variation::Numbers | Variation::Similar);
         if !changes_numbers || self.rng.bool() || is_key(field) {
             return value;
         }
@@ -122,7 +126,7 @@ impl Rewriter<'_> {
             Kind::Uint64 => (64, false),
             _ => return value,
         };
-        if self.respelling == Respelling::Similar {
+        if self.variation == Variation::Similar {
             return value & !0x7F | self.rng.u64(1..0x80);
         }
         let magnitude = self.rng.u64(..) >> (64 - self.rng.u32(1..=bits)) | 1;

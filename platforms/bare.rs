@@ -56,19 +56,19 @@ extern "C" fn main() -> i32 {
     (verdicts.contains(&false) || !nests_to_the_limit()).into()
 }
 
-/// Tries messages with straight code and with the table loop, groups, and the search for a fault.
+/// Tries messages with straight code and with the table loop, groups, and the search for an error.
 fn nests_to_the_limit() -> bool {
     [MAX_DEPTH, MAX_DEPTH + 1].into_iter().all(|depth| {
         let mut buffer = [0; 512];
         let mut groups = [0x4b; 2 * MAX_DEPTH + 2];
         groups.iter_mut().skip(depth).for_each(|tag| *tag = 0x4c);
-        let faults = [
+        let errors = [
             xrt::XlaTupleNode::parse(nested(&mut buffer, 3, depth)).err(),
             data::LiteralProto::parse(nested(&mut buffer, 10, depth)).err(),
             xrt::XlaTupleNode::parse(groups.get(..2 * depth).unwrap_or_default()).err(),
         ];
         let expected = (depth > MAX_DEPTH).then_some(ErrorKind::TooDeep);
-        faults.iter().all(|fault| fault.map(|fault| fault.kind()) == expected)
+        errors.iter().all(|error| error.map(|error| error.kind()) == expected)
     })
 }
 

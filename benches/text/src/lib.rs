@@ -1,4 +1,4 @@
-//! buffa's conversions between bytes and text. A crate of its own, since it is slow to build.
+//! buffa's conversions between bytes and text. Apart from the program, since it is slow to build.
 //!
 //! JSON is written from a view. All else needs an owned message.
 

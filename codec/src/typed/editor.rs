@@ -18,7 +18,6 @@ struct Target<'w> {
 }
 
 /// The editor of the open message, which must be an `M`.
-#[inline(always)]
 pub(super) fn typed<M: Message>(editor: Editor<'_>) -> M::Editor<'_> {
     let message = PhantomData;
     M::editor(RawEditor { editor, message })
@@ -55,7 +54,6 @@ impl<M: Message> RawEditor<'_, M> {
     }
 
     /// Removes a field.
-    #[inline]
     pub fn clear<const NUMBER: u32>(&mut self) {
         self.editor.clear(const { &{ *field::<M>(NUMBER) } });
     }
@@ -67,7 +65,6 @@ impl<M: Message> RawEditor<'_, M> {
     }
 
     /// Opens a repeated field.
-    #[inline(always)]
     pub fn repeated<const NUMBER: u32, K: Kind>(&mut self) -> RepeatedEditor<'_, K> {
         let target =
             Target { editor: self.editor.reborrow(), field: field_of::<M, NUMBER, K, false>() };
@@ -75,7 +72,6 @@ impl<M: Message> RawEditor<'_, M> {
     }
 
     /// Opens a map.
-    #[inline(always)]
     pub fn map<const NUMBER: u32, K: MapKey, V: Kind>(&mut self) -> MapEditor<'_, K, V> {
         const { assert!(matches!(field::<M>(NUMBER).label, Label::Map), "the field is no map") };
         let target = Target {

@@ -78,7 +78,6 @@ impl Input<&'static [u8]> for Bytes {
 }
 
 impl Input<&'static [u8]> for Vec<u8> {
-    #[inline]
     fn with<R>(self, write: impl FnOnce(Put<'_>) -> R) -> R {
         write(Put::Shared(&self.into()))
     }

@@ -24,31 +24,26 @@ impl<'a, K: MapKey, V: Kind> Map<'a, K, V> {
     /// A map that the input gives in that order is streamed. Any other is sorted: on the stack up to
     /// 1,024 entries, and above that on the heap, which is the one case in which reading allocates.
     /// Without the `alloc` feature, such a map takes one pass for every 128 keys instead.
-    #[inline(always)]
     pub fn iter(&self) -> MapIter<'a, K, V> {
         MapIter(self.0.entries())
     }
 
     /// The value under `key`. Linear in the number of entries; never allocates.
-    #[inline]
     pub fn get(&self, key: K::Value<'_>) -> Option<V::Value<'a>> {
         Some(V::read::<MAX_INLINED>(self.0.get(K::key(key))?))
     }
 
     /// Whether there is an entry under `key`, at the cost of [`Self::get`].
-    #[inline]
     pub fn contains_key(&self, key: K::Value<'_>) -> bool {
         self.0.get(K::key(key)).is_some()
     }
 
     /// Counts the distinct keys, at the cost of [`Self::iter`].
-    #[inline]
     pub fn len(&self) -> usize {
         self.0.entries().count()
     }
 
     /// Whether there is no entry.
-    #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -82,7 +77,6 @@ impl<'a, K: MapKey, V: Kind> IntoIterator for Map<'a, K, V> {
     type Item = (K::Value<'a>, V::Value<'a>);
     type IntoIter = MapIter<'a, K, V>;
 
-    #[inline(always)]
     fn into_iter(self) -> MapIter<'a, K, V> {
         self.iter()
     }
@@ -92,7 +86,6 @@ impl<'a, K: MapKey, V: Kind> IntoIterator for &Map<'a, K, V> {
     type Item = (K::Value<'a>, V::Value<'a>);
     type IntoIter = MapIter<'a, K, V>;
 
-    #[inline(always)]
     fn into_iter(self) -> MapIter<'a, K, V> {
         self.iter()
     }

@@ -74,7 +74,6 @@ pub trait View<'a> {
 impl<'a, V: View<'a>> View<'a> for &V {
     type Message = V::Message;
 
-    #[inline]
     fn validated(&self) -> Validated<'a> {
         V::validated(self)
     }

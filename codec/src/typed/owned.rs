@@ -36,7 +36,6 @@ impl<M: Message> Owned<M> {
     }
 
     /// The view, without validating or indexing again.
-    #[inline]
     pub fn view(&self) -> M::View<'_> {
         M::view(self.0.get())
     }
@@ -77,7 +76,6 @@ fn joined(message: Source<'_>) -> Bytes {
 impl<'a, M: Message> View<'a> for &'a Owned<M> {
     type Message = M;
 
-    #[inline]
     fn validated(&self) -> Validated<'a> {
         self.0.get().erase()
     }

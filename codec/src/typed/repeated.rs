@@ -26,19 +26,16 @@ pub struct Repeated<'a, K>(pub(super) List<'a, Of<K>>);
 impl<'a, K: Kind> Repeated<'a, K> {
     /// The elements in order. Methods that consume the iterator, such as `fold`, `sum` and
     /// `for_each`, decode many numbers with SIMD.
-    #[inline(always)]
     pub fn iter(&self) -> RepeatedIter<'a, K> {
         RepeatedIter(self.0.elements())
     }
 
     /// Counts the elements, at the cost of [`Self::get`].
-    #[inline]
     pub fn len(&self) -> usize {
         self.iter().count()
     }
 
     /// Whether there is no element.
-    #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -46,7 +43,6 @@ impl<'a, K: Kind> Repeated<'a, K> {
     /// The element at `index`. Constant time for fixed-width numbers, and for many packed
     /// numbers below 128 in the message that was parsed, such as a topology's coordinates. Otherwise
     /// linear.
-    #[inline]
     pub fn get(&self, index: usize) -> Option<K::Value<'a>> {
         self.iter().nth(index)
     }
@@ -54,7 +50,6 @@ impl<'a, K: Kind> Repeated<'a, K> {
 
 impl<'a, K: Number> Repeated<'a, K> {
     /// Decodes as many of the first elements as `out` has room for, and says how many that were.
-    #[inline]
     pub fn decode_into(&self, out: &mut [K::Value<'a>]) -> usize {
         decode_into(&mut self.0.elements(), out)
     }
@@ -63,7 +58,6 @@ impl<'a, K: Number> Repeated<'a, K> {
 impl<'a, K: FixedWidth> Repeated<'a, K> {
     /// The elements as little-endian bytes, at any alignment. `None` if the input gave them in
     /// several records or unpacked, which XLA never does.
-    #[inline]
     pub fn as_bytes(&self) -> Option<&'a [u8]> {
         self.0.elements().remaining()
     }
@@ -93,7 +87,6 @@ impl<'a, K: Kind> IntoIterator for Repeated<'a, K> {
     type Item = K::Value<'a>;
     type IntoIter = RepeatedIter<'a, K>;
 
-    #[inline(always)]
     fn into_iter(self) -> RepeatedIter<'a, K> {
         self.iter()
     }
@@ -103,7 +96,6 @@ impl<'a, K: Kind> IntoIterator for &Repeated<'a, K> {
     type Item = K::Value<'a>;
     type IntoIter = RepeatedIter<'a, K>;
 
-    #[inline(always)]
     fn into_iter(self) -> RepeatedIter<'a, K> {
         self.iter()
     }
@@ -129,7 +121,6 @@ impl<'a, K: Kind> Iterator for RepeatedIter<'a, K> {
         Some(K::read::<MAX_INLINED>(self.0.next()?))
     }
 
-    #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
         match (self.0.remaining_len(), self.0.width()) {
             (Some(bytes), Some(width)) => (bytes / width, Some(bytes / width)),
@@ -138,12 +129,10 @@ impl<'a, K: Kind> Iterator for RepeatedIter<'a, K> {
         }
     }
 
-    #[inline]
     fn count(self) -> usize {
         self.0.count()
     }
 
-    #[inline]
     fn nth(&mut self, index: usize) -> Option<K::Value<'a>> {
         Some(K::read::<MAX_INLINED>(self.0.nth(index)?))
     }
@@ -218,7 +207,6 @@ fn decode_into<'a, K: Kind>(elements: &mut Elements<'a, Of<K>>, out: &mut [K::Va
     elements.decode_into(out, number::<K>)
 }
 
-#[inline]
 fn number<'a, K: Kind>(bits: u64) -> K::Value<'a> {
     K::read::<0>(Item::number(Of(PhantomData), bits))
 }

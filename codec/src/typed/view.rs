@@ -22,19 +22,16 @@ impl<'a, M: Message> Indexed<'a, M> {
     }
 
     /// The elements of a repeated field.
-    #[inline(always)]
     pub fn repeated<const NUMBER: u32, K: Kind>(&self) -> Repeated<'a, K> {
         Repeated(self.list::<NUMBER, K>())
     }
 
     /// The entries of a map.
-    #[inline(always)]
     pub fn map<const NUMBER: u32, K: MapKey, V: Kind>(&self) -> Map<'a, K, V> {
         Map(self.entries::<NUMBER, Entry<K, V>, K, V>())
     }
 
     /// The message's bytes, unless it is split.
-    #[inline]
     pub fn as_bytes(&self) -> Option<&'a [u8]> {
         self.source().as_bytes()
     }

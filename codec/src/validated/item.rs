@@ -36,7 +36,6 @@ impl<K> Clone for Of<K> {
 impl<K> Copy for Of<K> {}
 
 impl<K: Typed> FieldType for Of<K> {
-    #[inline]
     fn ty(self) -> Type {
         K::PROTO_TYPE
     }
@@ -49,7 +48,6 @@ impl FieldType for Type {
 }
 
 impl FieldType for &Field {
-    #[inline]
     fn ty(self) -> Type {
         self.ty
     }
@@ -67,20 +65,17 @@ impl<'a, T: FieldType> Item<'a, T> {
     /// # Safety
     ///
     /// `slot` must be absent, or a number's, or be that of a value in `parent` that was validated as `ty`.
-    #[inline]
     pub(super) const unsafe fn new(parent: Source<'a>, slot: Slot, ty: T) -> Self {
         Self { parent, slot, ty }
     }
 
     /// The number that the wire gives as these bits. For any other type, its default.
-    #[inline]
     pub(crate) fn number(ty: T, bits: u64) -> Self {
         let slot = if ty.ty().is_number() { Slot(bits) } else { Slot::ABSENT };
         Self { parent: Source::whole(&[]), slot, ty }
     }
 
     /// A number, as the wire has it.
-    #[inline]
     pub(crate) const fn bits(self) -> u64 {
         self.slot.0
     }
@@ -100,7 +95,6 @@ impl<'a, T: FieldType> Item<'a, T> {
     }
 
     /// The contents of a string. Empty for any other type.
-    #[inline]
     pub(crate) fn str(self) -> &'a str {
         match self.ty.ty() {
             // SAFETY: validation found the payload of every string field to be UTF-8.

@@ -22,7 +22,6 @@ impl<'a, T: FieldType> List<'a, T> {
     ///
     /// `field` must be a repeated field of the type `ty`, in the table that validated `parent`, and
     /// `slot` must be absent or what a scan of `parent` has noted for it.
-    #[inline]
     pub(super) const unsafe fn new(
         parent: Source<'a>,
         slot: Slot,
@@ -33,13 +32,11 @@ impl<'a, T: FieldType> List<'a, T> {
     }
 
     /// The same list, with its type known only at run time.
-    #[inline]
     pub const fn erase(self) -> List<'a, &'static Field> {
         List { parent: self.parent, slot: self.slot, field: self.field, ty: self.field }
     }
 
     /// The same list, in a form that shows the optimizer that it holds messages. Empty if it does not.
-    #[inline]
     pub(super) fn of_messages(self) -> List<'a, Type> {
         let slot = if self.field.ty == Type::Message { self.slot } else { Slot::ABSENT };
         List { parent: self.parent, slot, field: self.field, ty: Type::Message }
@@ -54,17 +51,14 @@ impl<'a, T: FieldType> List<'a, T> {
     }
 
     /// Whether the field has no record at all, which is the commonest case by far.
-    #[inline]
     pub fn is_absent(self) -> bool {
         self.slot == Slot::ABSENT
     }
 
-    #[inline]
     pub fn is_empty(self) -> bool {
         self.elements().segment().is_none()
     }
 
-    #[inline]
     pub fn elements(self) -> Elements<'a, T> {
         let has_note = self.ty.ty().wire_type() == WireType::Varint;
         let note = if has_note { self.slot.0 & Slot::SINGLE_BYTES } else { 0 };
@@ -98,33 +92,28 @@ struct Walk<'a> {
 
 impl<'a, T: FieldType> Elements<'a, T> {
     /// Whether the field has no record at all.
-    #[inline]
     pub fn is_absent(&self) -> bool {
         // The second test is implied. With it, both are one test of the slot as it was stored.
         self.walk.slot == Slot::ABSENT && !self.are_single_bytes
     }
 
     /// The size of each number, if all are known to have the same.
-    #[inline]
     pub fn width(&self) -> Option<usize> {
         if self.are_single_bytes { Some(1) } else { self.ty.ty().wire_type().fixed_width() }
     }
 
     /// How many bytes remain, if they are all in one segment.
-    #[inline]
     pub fn remaining_len(&self) -> Option<usize> {
         let Span { start, end } = self.walk.rest;
         (!self.walk.slot.is_scattered()).then_some(end.saturating_sub(start))
     }
 
     /// The bytes that remain, if they are all in one segment.
-    #[inline]
     pub fn remaining(&self) -> Option<&'a [u8]> {
         self.remaining_len().map(|_| self.walk.rest.of(self.walk.parent.buf))
     }
 
     /// Steps over up to `most` elements, and says how many that were.
-    #[inline]
     pub fn pass(&mut self, most: usize) -> usize {
         let mut passed = 0;
         while passed < most && !self.ty.ty().is_number() && self.next().is_some() {
@@ -140,7 +129,6 @@ impl<'a, T: FieldType> Elements<'a, T> {
     }
 
     /// Decodes numbers until they or `out` end, and says how many that were.
-    #[inline]
     pub fn decode_into<V>(&mut self, out: &mut [V], convert: impl Fn(u64) -> V + Copy) -> usize {
         let (walk, wire_type, mut filled) = (&mut self.walk, self.ty.ty().wire_type(), 0);
         while let Some(room @ [_, ..]) = out.get_mut(filled..)
@@ -207,7 +195,6 @@ impl<'a, T: FieldType> Iterator for Elements<'a, T> {
         Some(unsafe { Item::new(parent, slot, self.ty) })
     }
 
-    #[inline]
     fn count(mut self) -> usize {
         if !self.ty.ty().is_number() {
             return self.pass(usize::MAX);
@@ -220,7 +207,6 @@ impl<'a, T: FieldType> Iterator for Elements<'a, T> {
         count
     }
 
-    #[inline]
     fn nth(&mut self, index: usize) -> Option<Item<'a, T>> {
         self.pass(index);
         self.next()

@@ -22,7 +22,6 @@ use crate::wire::{Cursor, MAX_LEN};
 
 /// The field of `M` with this number, which must be declared with the type `K`, and be singular or
 /// not as `SINGULAR` says. Every accessor and setter comes through here.
-#[inline(always)]
 pub(crate) fn field_of<M: Schema, const NUMBER: u32, K: Typed, const SINGULAR: bool>()
 -> &'static Field {
     let own = const {
@@ -202,7 +201,6 @@ impl<'a, M: Schema + Layout> Indexed<'a, M> {
     }
 
     /// The value of a singular field, or its default.
-    #[inline(always)]
     pub(crate) fn item<const NUMBER: u32, K: Typed>(&self) -> Item<'a, Of<K>> {
         let field = field_of::<M, NUMBER, K, true>();
         // SAFETY: `field_of` checks that the table has the field as a singular `K`, and this is its slot.
@@ -210,13 +208,11 @@ impl<'a, M: Schema + Layout> Indexed<'a, M> {
     }
 
     /// Whether a field with presence is set.
-    #[inline(always)]
     pub(crate) fn has<const NUMBER: u32>(&self) -> bool {
         let field = const { field::<M>(NUMBER) };
         self.slots.parts().1[usize::from(field.oneof_index)] == field.case
     }
 
-    #[inline(always)]
     pub(crate) fn list<const NUMBER: u32, K: Typed>(&self) -> List<'a, Of<K>> {
         let field = field_of::<M, NUMBER, K, false>();
         // SAFETY: `field_of` checks that the table has the field as a repeated `K`, and this is its slot.
@@ -224,7 +220,6 @@ impl<'a, M: Schema + Layout> Indexed<'a, M> {
     }
 
     /// A map whose entries are the message `E`.
-    #[inline(always)]
     pub(crate) fn entries<const NUMBER: u32, E: Schema, K: Typed, V: Typed>(
         &self,
     ) -> Map<'a, Of<K>, Of<V>> {
@@ -234,7 +229,6 @@ impl<'a, M: Schema + Layout> Indexed<'a, M> {
         unsafe { Map::new(self.list::<NUMBER, E>().erase(), Of(PhantomData), Of(PhantomData)) }
     }
 
-    #[inline(always)]
     fn slot(&self, field: &Field) -> Slot {
         self.slots.parts().0[usize::from(field.index)]
     }
@@ -244,7 +238,6 @@ impl<'a, M: Schema + Layout> Indexed<'a, M> {
     }
 
     /// The same message, without its slots or its Rust type.
-    #[inline]
     pub fn erase(&self) -> Validated<'a> {
         // SAFETY: `load` and the callers of `new` give this handle only a source that is a valid `M`.
         unsafe { Validated::new(self.source, table::<M>, self.slots.parts().2) }
@@ -262,7 +255,6 @@ impl<'a, M: Schema + Layout> Item<'a, Of<M>> {
 
 impl<'a> Validated<'a> {
     /// Indexes the message, if it is an `M`.
-    #[inline]
     pub(crate) fn downcast<M: Schema + Layout>(&self) -> Option<Indexed<'a, M>> {
         // SAFETY: only the table of `M` has its id, and that table validated the source.
         (self.table().id == TypeId::of::<M>()).then(|| unsafe { Indexed::new::<0>(self.source()) })
@@ -270,14 +262,12 @@ impl<'a> Validated<'a> {
 }
 
 impl<M: Layout> Clone for Indexed<'_, M> {
-    #[inline]
     fn clone(&self) -> Self {
         Self { ..*self }
     }
 }
 
 impl<M: Layout> Default for Indexed<'_, M> {
-    #[inline]
     fn default() -> Self {
         Self { source: Source::whole(&[]), slots: M::Slots::EMPTY, message: PhantomData }
     }
@@ -305,7 +295,6 @@ impl<M: Schema + Layout> Shared<M> {
         Some(Self { buf: buf.slice(span.start..span.end), detached: message.with_buf(&[]) })
     }
 
-    #[inline]
     pub fn get(&self) -> Indexed<'_, M> {
         self.detached.with_buf(&self.buf)
     }
@@ -324,7 +313,6 @@ impl<M: Layout> Clone for Shared<M> {
 
 #[cfg(feature = "alloc")]
 impl<M: Layout> Indexed<'_, M> {
-    #[inline]
     const fn with_buf<'b>(&self, buf: &'b [u8]) -> Indexed<'b, M> {
         let Source { slot, anchor, .. } = self.source;
         Indexed { source: Source { buf, slot, anchor }, slots: self.slots, message: PhantomData }

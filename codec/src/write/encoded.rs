@@ -65,19 +65,16 @@ impl<'a, M> Encoded<'a, M> {
     }
 
     /// The number of bytes.
-    #[inline]
     pub const fn len(&self) -> usize {
         self.len
     }
 
     /// Whether there are no bytes, as for a message with no field set.
-    #[inline]
     pub const fn is_empty(&self) -> bool {
         self.len == 0
     }
 
     /// The bytes in order. No chunk is empty.
-    #[inline]
     pub fn chunks(&self) -> impl Iterator<Item = &[u8]> {
         let later = self.writer().chunks.iter().skip(self.chunk + 1);
         let first = Some(self.chunk()).filter(|chunk| !chunk.is_empty());
@@ -85,7 +82,6 @@ impl<'a, M> Encoded<'a, M> {
     }
 
     /// The bytes, if they are one chunk.
-    #[inline]
     pub fn as_slice(&self) -> Option<&[u8]> {
         Some(self.chunk()).filter(|chunk| chunk.len() == self.len)
     }
@@ -112,7 +108,6 @@ impl<'a, M> Encoded<'a, M> {
     /// # Errors
     ///
     /// If they do not fit. Nothing is written then.
-    #[inline]
     pub fn write_to(&self, out: &mut impl BufMut) -> Result<(), WriteError> {
         self.write_after(&[], out)
     }
@@ -132,12 +127,10 @@ impl<'a, M> Encoded<'a, M> {
     /// # Errors
     ///
     /// As for [`Self::write_to`].
-    #[inline]
     pub fn write_to_slice(&self, mut out: &mut [u8]) -> Result<usize, WriteError> {
         self.write_to(&mut out).map(|()| self.len)
     }
 
-    #[inline]
     fn write_after(&self, prefix: &[u8], out: &mut impl BufMut) -> Result<(), WriteError> {
         let (needed, available) = (prefix.len() + self.len, out.remaining_mut());
         if needed > available {
@@ -148,7 +141,6 @@ impl<'a, M> Encoded<'a, M> {
         Ok(())
     }
 
-    #[inline]
     fn writer(&self) -> &Writer {
         match &self.writer {
             Held::Borrowed(writer) => writer,
@@ -163,7 +155,6 @@ impl<'a, M> Encoded<'a, M> {
 }
 
 impl<M> Buf for Encoded<'_, M> {
-    #[inline]
     fn remaining(&self) -> usize {
         self.len
     }

@@ -11,7 +11,6 @@ pub struct Pool<T> {
 
 impl<T: Default> Pool<T> {
     /// Adds an element, which may hold whatever its last use left in it, and gives its index.
-    #[inline]
     pub fn reuse(&mut self) -> usize {
         if self.len == self.elements.len() {
             self.grow();
@@ -25,7 +24,6 @@ impl<T: Default> Pool<T> {
         self.elements.push(T::default());
     }
 
-    #[inline]
     pub fn truncate(&mut self, len: usize) {
         self.len = len;
     }

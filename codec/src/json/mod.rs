@@ -17,8 +17,8 @@ mod names;
 mod parse;
 mod print;
 mod scalar;
+mod seeds;
 mod string_form;
-mod well_known;
 
 pub use parse::Parser;
 pub use print::{Error, Json};

@@ -13,8 +13,8 @@ use serde_json::ser::{CompactFormatter, PrettyFormatter};
 use super::export;
 use super::names::{Form, Member, Names, is_null};
 use crate::reflect::{Dynamic, DynamicList, DynamicMap, Resolver, Value, any, no_types};
-use crate::text::error::{no_type, quote};
 use crate::text::output::survives_narrowing;
+use crate::text::unknown_name::{no_type, quote};
 use crate::unknown::UnknownError;
 
 /// A message as JSON: either [`export`](Self::export) it, or give it to any `serde` serializer.

@@ -9,11 +9,10 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use serde::de::{DeserializeSeed, Deserializer, Error, Unexpected, Visitor};
 
 use super::names::is_null;
-use crate::reflect::Scalar;
-use crate::reflect::{FieldDescriptor, Type};
+use crate::reflect::{FieldDescriptor, Scalar, Type};
 use crate::text::context::{Context, float_bits, integer_bits, out_of_range};
-use crate::text::error::quote;
 use crate::text::unknown_name::Scope;
+use crate::text::unknown_name::quote;
 
 /// The size from which a double no longer tells each integer from the next.
 const INEXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;

@@ -9,8 +9,7 @@ use time::format_description::well_known::Rfc3339;
 use time::{OffsetDateTime, UtcDateTime};
 
 use super::names::{Names, StringForm, camel_case};
-use crate::reflect::{Builder, Scalar};
-use crate::reflect::{Fields, Value};
+use crate::reflect::{Builder, Fields, Scalar, Value};
 
 /// Ten thousand years each way.
 const DURATIONS: RangeInclusive<i64> = -315_576_000_000..=315_576_000_000;

@@ -1,6 +1,6 @@
 //! The `message!` macro. It expands to a table and to one-line calls, and holds no logic.
 //!
-//! `item` takes a declaration apart, `field` spells the methods of one field, and `types` says what
+//! `item` takes a declaration apart, `field` writes the methods of one field, and `types` says what
 //! each protobuf type is in Rust.
 
 mod field;

@@ -6,9 +6,9 @@ use alloc::vec::Vec;
 use super::{Key, ParseError, Path, Step, Steps};
 use crate::reflect::{FieldDescriptor, MessageDescriptor, Resolver, Value, any, no_types};
 use crate::text::context::Context;
-use crate::text::error::{no_field, no_type};
 use crate::text::lex::Lexer;
 use crate::text::literal::Literal;
+use crate::text::unknown_name::{no_field, no_type};
 
 impl Path {
     /// Reads a path in the described message.

@@ -8,7 +8,6 @@ use core::cell::RefCell;
 
 use super::unknown_name::{Scope, UnknownName};
 use crate::reflect::{FieldDescriptor, Resolver, Type, no_types};
-use crate::wire::varint::zigzag;
 use crate::{MAX_DEPTH, WriteError};
 
 /// What the caller of a parser chose.
@@ -142,17 +141,15 @@ pub(crate) fn out_of_range(field: &FieldDescriptor) -> String {
 /// The wire's bits for an integer, if the type can hold it.
 #[inline(always)]
 pub(crate) fn integer_bits(ty: Type, value: i128) -> Option<u64> {
-    match ty {
-        Type::Int32 | Type::Enum => i32::try_from(value).ok().map(|value| value as u64),
-        Type::Sfixed32 => i32::try_from(value).ok().map(|value| (value as u32).into()),
-        Type::Sint32 => i32::try_from(value).ok().map(|value| zigzag(value.into())),
-        Type::Int64 | Type::Sfixed64 => i64::try_from(value).ok().map(|value| value as u64),
-        Type::Sint64 => i64::try_from(value).ok().map(zigzag),
-        Type::Uint32 | Type::Fixed32 => u32::try_from(value).ok().map(u64::from),
-        Type::Uint64 | Type::Fixed64 => u64::try_from(value).ok(),
-        Type::Bool => matches!(value, 0 | 1).then_some(value as u64),
-        Type::Float | Type::Double | Type::String | Type::Bytes | Type::Message => None,
-    }
+    let fits = match ty {
+        Type::Int32 | Type::Sint32 | Type::Sfixed32 | Type::Enum => i32::try_from(value).is_ok(),
+        Type::Int64 | Type::Sint64 | Type::Sfixed64 => i64::try_from(value).is_ok(),
+        Type::Uint32 | Type::Fixed32 => u32::try_from(value).is_ok(),
+        Type::Uint64 | Type::Fixed64 => u64::try_from(value).is_ok(),
+        Type::Bool => matches!(value, 0 | 1),
+        Type::Float | Type::Double | Type::String | Type::Bytes | Type::Message => false,
+    };
+    fits.then(|| ty.encode(value as u64))
 }
 
 /// The wire's bits for a `float` or a `double`.

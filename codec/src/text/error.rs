@@ -1,15 +1,10 @@
 //! Why text, JSON or a path could not be read.
 
 use alloc::boxed::Box;
-use alloc::format;
 use alloc::string::{String, ToString};
 use core::fmt;
 
-use super::unknown_name::{Scope, UnknownName};
-use crate::reflect::MessageDescriptor;
-
-/// The most characters of the input that an error repeats.
-const MAX_QUOTED: usize = 80;
+use super::unknown_name::{ParseErrorKind, UnknownName};
 
 /// The most characters of a reason, part of which a library may have worded.
 const MAX_REASON: usize = 400;
@@ -25,20 +20,6 @@ struct Details {
     column: usize,
     reason: String,
     unknown_name: Option<UnknownName>,
-}
-
-/// What kind of error a [`ParseError`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ParseErrorKind {
-    /// A message has no field of this name.
-    UnknownField,
-    /// An enum has no value of this name.
-    UnknownEnumValue,
-    /// The type in an `Any` is not known.
-    UnknownType,
-    /// Anything else: bad syntax, a value that does not suit its field, or a limit.
-    Invalid,
 }
 
 impl ParseError {
@@ -91,45 +72,4 @@ impl ParseError {
     pub fn reason(&self) -> &str {
         &self.0.reason
     }
-}
-
-/// The start of some input, in quotes and escaped.
-pub(crate) fn quote(text: &str) -> String {
-    match text.char_indices().nth(MAX_QUOTED) {
-        Some((end, _)) => format!("\"{}\"...", text[..end].escape_default()),
-        None => format!("\"{}\"", text.escape_default()),
-    }
-}
-
-#[cold]
-pub(crate) fn no_field(message: &MessageDescriptor, name: &str) -> UnknownName {
-    UnknownName::new(Scope::fields(message), name)
-}
-
-#[cold]
-pub(crate) fn no_type(name: &str) -> UnknownName {
-    UnknownName::new(Scope::Types, name)
-}
-
-/// The candidate that `name` most likely misspells, if any is close. None is without `std`.
-///
-/// ```
-/// use xlawire_codec::text::nearest;
-///
-/// assert_eq!(nearest("num_replcias", ["num_partitions", "num_replicas"]), Some("num_replicas"));
-/// assert_eq!(nearest("colour", ["num_partitions", "num_replicas"]), None);
-/// ```
-pub fn nearest<'c>(name: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
-    /// The share of characters that must be right.
-    const CLOSE: f64 = 0.6;
-    #[cfg(feature = "std")]
-    use strsim::normalized_damerau_levenshtein as likeness;
-    #[cfg(not(feature = "std"))]
-    let likeness = |_: &str, _: &str| 0.0;
-
-    let name: String = name.chars().take(2 * MAX_QUOTED).flat_map(char::to_lowercase).collect();
-    let scored =
-        candidates.into_iter().map(|other| (likeness(&name, &other.to_lowercase()), other));
-    let close = scored.filter(|(score, _)| *score >= CLOSE);
-    close.max_by(|a, b| f64::total_cmp(&a.0, &b.0)).map(|(_, other)| other)
 }

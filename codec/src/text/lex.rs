@@ -2,8 +2,8 @@
 
 use core::fmt::Display;
 
-use super::error::{ParseError, quote};
-use super::unknown_name::UnknownName;
+use super::error::ParseError;
+use super::unknown_name::{UnknownName, quote};
 use crate::wire::varint::word_at;
 
 pub(crate) type Outcome<T = ()> = Result<T, ParseError>;

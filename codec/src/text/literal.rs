@@ -7,8 +7,7 @@ use super::context::{float_bits, integer_bits, out_of_range};
 use super::error::ParseError;
 use super::lex::{Lexer, Outcome, is_word};
 use super::unknown_name::{Scope, UnknownName};
-use crate::reflect::Scalar;
-use crate::reflect::{FieldDescriptor, Type};
+use crate::reflect::{FieldDescriptor, Scalar, Type};
 
 /// A value of any type but a message.
 pub(crate) enum Literal<'t> {
@@ -124,7 +123,7 @@ impl<'t> Lexer<'t> {
         match self.number_token() {
             "" => self.expected(what),
             token => {
-                let found = super::error::quote(token);
+                let found = super::unknown_name::quote(token);
                 self.error(self.pos, format_args!("expected {what}, found {found}"))
             }
         }

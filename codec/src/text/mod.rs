@@ -26,9 +26,9 @@ mod print;
 pub(crate) mod unknown_name;
 
 #[cfg(feature = "alloc")]
-pub use error::{ParseError, ParseErrorKind, nearest};
+pub use error::ParseError;
 #[cfg(feature = "alloc")]
 pub use parse::Parser;
 pub use print::Text;
 #[cfg(feature = "alloc")]
-pub use unknown_name::UnknownName;
+pub use unknown_name::{ParseErrorKind, UnknownName, nearest};

@@ -4,13 +4,14 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::context::{Context, Log, Options, Seen, find_from, given_twice, without_mark};
-use super::error::{ParseError, no_field};
+use super::error::ParseError;
 use super::lex::{Lexer, Outcome};
 use super::literal::Literal;
-use super::unknown_name::{Scope, UnknownName};
+use super::unknown_name::{Scope, UnknownName, no_field};
 use crate::WriteError;
-use crate::reflect::{Builder, Scalar};
-use crate::reflect::{FieldDescriptor, Label, MessageDescriptor, Resolver, Type, any};
+use crate::reflect::{
+    Builder, FieldDescriptor, Label, MessageDescriptor, Resolver, Scalar, Type, any,
+};
 
 /// Reads text format, as C++ protobuf does, in time linear in the text.
 ///
@@ -38,7 +39,7 @@ impl Parser {
         Self { descriptor, options: Options::NEW }
     }
 
-    /// Also reads an `Any` that is spelled `[url] { ... }`, if `resolver` knows its type.
+    /// Also reads an `Any` that is written `[url] { ... }`, if `resolver` knows its type.
     #[must_use]
     pub const fn resolving(mut self, resolver: Resolver) -> Self {
         self.options.resolver = resolver;
@@ -58,7 +59,7 @@ impl Parser {
         self
     }
 
-    /// The canonical bytes of the message that `text` spells.
+    /// The canonical bytes of the message that `text` stands for.
     ///
     /// # Errors
     ///

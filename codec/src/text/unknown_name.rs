@@ -1,11 +1,28 @@
 //! A name in text or JSON that is not declared, such as one from a later release of the schema.
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::error::{ParseErrorKind, nearest, quote};
 use crate::reflect::{EnumDescriptor, FieldDescriptor, MessageDescriptor};
+
+/// The most characters of the input that an error repeats.
+const MAX_QUOTED: usize = 80;
+
+/// What kind of error a [`ParseError`](super::ParseError) is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ParseErrorKind {
+    /// A message has no field of this name.
+    UnknownField,
+    /// An enum has no value of this name.
+    UnknownEnumValue,
+    /// The type in an `Any` is not known.
+    UnknownType,
+    /// Anything else: bad syntax, a value that does not suit its field, or a limit.
+    Invalid,
+}
 
 /// A name that is not declared. It displays as a sentence that is safe to print on a terminal.
 #[derive(Clone, Debug)]
@@ -73,11 +90,11 @@ impl UnknownName {
     pub fn nearest(&self) -> Option<String> {
         match self.scope {
             Scope::Fields { fields, is_json, .. } => {
-                let spell = |field: &FieldDescriptor| match is_json {
+                let written = |field: &FieldDescriptor| match is_json {
                     true => camel_case(field.name()),
                     false => field.name().into(),
                 };
-                let names: Vec<_> = fields.iter().map(spell).collect();
+                let names: Vec<_> = fields.iter().map(written).collect();
                 nearest(&self.name, names.iter().map(String::as_str)).map(String::from)
             }
             Scope::Values(enumeration) => {
@@ -113,4 +130,45 @@ pub(crate) fn camel_case(name: &str) -> String {
         }
     }
     camel
+}
+
+/// The start of some input, in quotes and escaped.
+pub(crate) fn quote(text: &str) -> String {
+    match text.char_indices().nth(MAX_QUOTED) {
+        Some((end, _)) => format!("\"{}\"...", text[..end].escape_default()),
+        None => format!("\"{}\"", text.escape_default()),
+    }
+}
+
+#[cold]
+pub(crate) fn no_field(message: &MessageDescriptor, name: &str) -> UnknownName {
+    UnknownName::new(Scope::fields(message), name)
+}
+
+#[cold]
+pub(crate) fn no_type(name: &str) -> UnknownName {
+    UnknownName::new(Scope::Types, name)
+}
+
+/// The candidate that `name` most likely misspells, if any is close. None is without `std`.
+///
+/// ```
+/// use xlawire_codec::text::nearest;
+///
+/// assert_eq!(nearest("num_replcias", ["num_partitions", "num_replicas"]), Some("num_replicas"));
+/// assert_eq!(nearest("colour", ["num_partitions", "num_replicas"]), None);
+/// ```
+pub fn nearest<'c>(name: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
+    /// The share of characters that must be right.
+    const CLOSE: f64 = 0.6;
+    #[cfg(feature = "std")]
+    use strsim::normalized_damerau_levenshtein as likeness;
+    #[cfg(not(feature = "std"))]
+    let likeness = |_: &str, _: &str| 0.0;
+
+    let name: String = name.chars().take(2 * MAX_QUOTED).flat_map(char::to_lowercase).collect();
+    let scored =
+        candidates.into_iter().map(|other| (likeness(&name, &other.to_lowercase()), other));
+    let close = scored.filter(|(score, _)| *score >= CLOSE);
+    close.max_by(|a, b| f64::total_cmp(&a.0, &b.0)).map(|(_, other)| other)
 }

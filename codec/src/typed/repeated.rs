@@ -2,7 +2,6 @@
 
 use core::fmt;
 use core::iter::FusedIterator;
-use core::marker::PhantomData;
 
 use super::kind::{FixedWidth, Kind, MAX_INLINED, Number};
 use crate::simd::{self, Best};
@@ -208,7 +207,7 @@ fn decode_into<'a, K: Kind>(elements: &mut Elements<'a, Of<K>>, out: &mut [K::Va
 }
 
 fn number<'a, K: Kind>(bits: u64) -> K::Value<'a> {
-    K::read::<0>(Item::number(Of(PhantomData), bits))
+    K::read::<0>(Item::number(bits))
 }
 
 impl<K: Kind> FusedIterator for RepeatedIter<'_, K> {}

@@ -25,7 +25,7 @@ pub trait FieldType: Copy {
 
 /// The type `K`. Invariant, so that no subtyping can change what a handle was checked for.
 #[derive(Debug)]
-pub struct Of<K>(pub(crate) PhantomData<fn(K) -> K>);
+pub struct Of<K>(pub(super) PhantomData<fn(K) -> K>);
 
 impl<K> Clone for Of<K> {
     fn clone(&self) -> Self {
@@ -69,12 +69,6 @@ impl<'a, T: FieldType> Item<'a, T> {
         Self { parent, slot, ty }
     }
 
-    /// The number that the wire gives as these bits. For any other type, its default.
-    pub(crate) fn number(ty: T, bits: u64) -> Self {
-        let slot = if ty.ty().is_number() { Slot(bits) } else { Slot::ABSENT };
-        Self { parent: Source::whole(&[]), slot, ty }
-    }
-
     /// A number, as the wire has it.
     pub(crate) const fn bits(self) -> u64 {
         self.slot.0
@@ -107,5 +101,13 @@ impl<'a, T: FieldType> Item<'a, T> {
     #[inline]
     pub(super) const fn child(self) -> (Source<'a>, T) {
         (self.parent.child(self.slot), self.ty)
+    }
+}
+
+impl<K: Typed> Item<'_, Of<K>> {
+    /// The number that the wire gives as these bits. For any other type, its default.
+    pub(crate) const fn number(bits: u64) -> Self {
+        let slot = if K::PROTO_TYPE.is_number() { Slot(bits) } else { Slot::ABSENT };
+        Self { parent: Source::whole(&[]), slot, ty: Of(PhantomData) }
     }
 }

@@ -324,7 +324,11 @@ impl<'c, 'a, const CHECK: bool> Head<'c, 'a, CHECK> {
         unsafe { assert_unchecked(cursor.pos + 2 <= cursor.end) };
         let start = cursor.pos;
         cursor.pos += varint::width(tag.into());
-        (cursor.after_tag(start, tag, wire_type, need), self.cursor)
+        match cursor.after_tag(start, tag, wire_type, need) {
+            // A trusted cursor must never be left inside a record.
+            None if !CHECK => (cursor.fail(), self.cursor),
+            record => (record, self.cursor),
+        }
     }
 }
 

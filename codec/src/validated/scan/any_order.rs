@@ -10,12 +10,7 @@ pub(super) const MAX_IN_ORDER: usize = 96;
 
 /// Says whether the records are valid, where `depth` more levels may open.
 #[inline(never)]
-pub(in crate::validated) fn check(
-    buf: &[u8],
-    records: Span,
-    depth: usize,
-    table: LazyTable,
-) -> bool {
+pub fn check(buf: &[u8], records: Span, depth: usize, table: LazyTable) -> bool {
     let table = table();
     let is_utf8 = |buf: &[u8], span| table.is_utf8.is_some_and(|is_utf8| is_utf8(buf, span));
     let (mut cursor, is_wide) = (Cursor::new(buf, records), table.fields.len() > MAX_IN_ORDER);
@@ -41,11 +36,7 @@ pub(in crate::validated) fn check(
 
 /// Adds the records to the slots.
 #[inline(never)]
-pub(in crate::validated) fn index(
-    mut cursor: Cursor<'_, false>,
-    table: &Table,
-    all: &mut SlotsMut<'_>,
-) {
+pub fn index(mut cursor: Cursor<'_, false>, table: &Table, all: &mut SlotsMut<'_>) {
     let (mut slots, has_unknown) = all.split();
     loop {
         if table.fields.len() > MAX_IN_ORDER {

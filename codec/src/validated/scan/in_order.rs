@@ -44,7 +44,7 @@ impl Child {
 /// Takes records for as long as they come by ascending number, each in its usual form. With `CHECK` it
 /// validates them, and with `INDEX` it fills the slots.
 #[inline(always)]
-pub(in crate::validated) fn scan<M: Schema, const CHECK: bool, const INDEX: bool>(
+pub fn scan<M: Schema, const CHECK: bool, const INDEX: bool>(
     cursor: &mut Cursor<'_, CHECK>,
     slots: &mut SlotsMut<'_>,
     depth: usize,

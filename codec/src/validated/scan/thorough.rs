@@ -9,7 +9,7 @@ use crate::wire::{Cursor, MAX_DEPTH, MAX_LEN, Span, WireType};
 
 /// Validates a span as the table's message, below which at most `depth` levels may open.
 #[cold]
-pub(in crate::validated) fn validate(
+pub fn validate(
     buf: &[u8],
     message: Span,
     mut table: &'static Table,

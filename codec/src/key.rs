@@ -15,12 +15,14 @@ pub struct Key<'a> {
 }
 
 impl<'a> Key<'a> {
+    #[inline]
     pub(crate) const fn number(ty: Type, bits: u64) -> Self {
         let is_unsigned = matches!(ty, Type::Uint32 | Type::Uint64 | Type::Fixed32 | Type::Fixed64);
         let sign = if is_unsigned { 0 } else { 1 << 63 };
         Self { rank: ty.decode(bits) ^ sign, text: &[] }
     }
 
+    #[inline(always)]
     pub(crate) fn text(text: &'a [u8]) -> Self {
         let half = |bytes: &[u8; 4]| u64::from(u32::from_be_bytes(*bytes));
         let rank = match (text.first_chunk(), text.first_chunk().zip(text.last_chunk())) {
@@ -55,6 +57,7 @@ impl<'a> Key<'a> {
 }
 
 impl Ord for Key<'_> {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         // Of two texts with one rank, one of up to eight bytes is the start of the other.
         let by_text = || match (self.text.len(), other.text.len()) {
@@ -66,12 +69,14 @@ impl Ord for Key<'_> {
 }
 
 impl PartialOrd for Key<'_> {
+    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
 impl PartialEq for Key<'_> {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.text.len() == other.text.len() && self.cmp(other).is_eq()
     }

@@ -27,6 +27,7 @@ pub enum Type {
 }
 
 impl Type {
+    #[inline]
     pub(crate) const fn wire_type(self) -> WireType {
         match self {
             Self::Fixed32 | Self::Sfixed32 | Self::Float => WireType::Fixed32,
@@ -36,11 +37,13 @@ impl Type {
         }
     }
 
+    #[inline]
     pub(crate) const fn is_number(self) -> bool {
         !matches!(self.wire_type(), WireType::Delimited)
     }
 
     /// The number that the wire's bits stand for, extended to 64 bits. A float stays its bits.
+    #[inline]
     pub(crate) const fn decode(self, bits: u64) -> u64 {
         match self {
             Self::Int32 | Self::Sfixed32 | Self::Enum => bits as i32 as u64,
@@ -53,6 +56,7 @@ impl Type {
     }
 
     /// The inverse of [`Self::decode`].
+    #[inline]
     pub(crate) const fn encode(self, number: u64) -> u64 {
         match self {
             Self::Sint32 | Self::Sint64 => zigzag(number as i64),

@@ -51,6 +51,7 @@ pub(crate) fn prefetch_start(buf: &[u8]) {
 }
 
 /// The top bits of 32 bytes from the start of a span, if the buffer has as many.
+#[inline(always)]
 fn top_bits32(buf: &[u8], span: Span) -> Option<u64> {
     // Offsets have 31 bits. Saying so spares the sum a test for overflow.
     let start = span.start as u32 as usize;

@@ -34,6 +34,7 @@ cfg_select! {
 }
 
 /// Runs a kernel on the best backend of this CPU.
+#[inline]
 pub(super) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
     match Best::detect() {
         Some(best) => best.run(kernel),

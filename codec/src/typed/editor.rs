@@ -18,6 +18,7 @@ struct Target<'w> {
 }
 
 /// The editor of the open message, which must be an `M`.
+#[inline(always)]
 pub(super) fn typed<M: Message>(editor: Editor<'_>) -> M::Editor<'_> {
     let message = PhantomData;
     M::editor(RawEditor { editor, message })
@@ -65,6 +66,7 @@ impl<M: Message> RawEditor<'_, M> {
     }
 
     /// Opens a repeated field.
+    #[inline(always)]
     pub fn repeated<const NUMBER: u32, K: Kind>(&mut self) -> RepeatedEditor<'_, K> {
         let target =
             Target { editor: self.editor.reborrow(), field: field_of::<M, NUMBER, K, false>() };
@@ -72,6 +74,7 @@ impl<M: Message> RawEditor<'_, M> {
     }
 
     /// Opens a map.
+    #[inline(always)]
     pub fn map<const NUMBER: u32, K: MapKey, V: Kind>(&mut self) -> MapEditor<'_, K, V> {
         const { assert!(matches!(field::<M>(NUMBER).label, Label::Map), "the field is no map") };
         let target = Target {
@@ -82,7 +85,6 @@ impl<M: Message> RawEditor<'_, M> {
     }
 
     /// Replaces the whole message.
-    #[inline]
     pub fn copy_from<'v>(&mut self, message: impl View<'v, Message = M>) {
         self.editor.copy_from(&message.validated());
     }

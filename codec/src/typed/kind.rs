@@ -117,6 +117,7 @@ macro_rules! number {
         impl<$($enum: Enumeration)?> Number for $kind {
             type Native = $native;
 
+            #[inline]
             fn to_bits($v: $native) -> u64 {
                 Type::$type.encode($to)
             }
@@ -135,6 +136,7 @@ impl FixedWidth for Sfixed64 {}
 macro_rules! integer_keys {
     ($($kind:ty),*) => {$(
         impl MapKey for $kind {
+            #[inline]
             fn key<'a>(value: Self::Value<'a>) -> Key<'a> {
                 Key::number(Self::TYPE, <Self as Number>::to_bits(value))
             }
@@ -144,6 +146,7 @@ macro_rules! integer_keys {
 integer_keys!(i32, i64, u32, u64, bool, Sint32, Sint64, Fixed32, Fixed64, Sfixed32, Sfixed64);
 
 impl MapKey for &'static str {
+    #[inline]
     fn key<'a>(value: Self::Value<'a>) -> Key<'a> {
         Key::text(value.as_bytes())
     }

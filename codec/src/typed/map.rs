@@ -24,6 +24,7 @@ impl<'a, K: MapKey, V: Kind> Map<'a, K, V> {
     /// A map that the input gives in that order is streamed. Any other is sorted: on the stack up to
     /// 1,024 entries, and above that on the heap, which is the one case in which reading allocates.
     /// Without the `alloc` feature, such a map takes one pass for every 128 keys instead.
+    #[inline(always)]
     pub fn iter(&self) -> MapIter<'a, K, V> {
         MapIter(self.0.entries())
     }
@@ -77,6 +78,7 @@ impl<'a, K: MapKey, V: Kind> IntoIterator for Map<'a, K, V> {
     type Item = (K::Value<'a>, V::Value<'a>);
     type IntoIter = MapIter<'a, K, V>;
 
+    #[inline(always)]
     fn into_iter(self) -> MapIter<'a, K, V> {
         self.iter()
     }
@@ -86,6 +88,7 @@ impl<'a, K: MapKey, V: Kind> IntoIterator for &Map<'a, K, V> {
     type Item = (K::Value<'a>, V::Value<'a>);
     type IntoIter = MapIter<'a, K, V>;
 
+    #[inline(always)]
     fn into_iter(self) -> MapIter<'a, K, V> {
         self.iter()
     }

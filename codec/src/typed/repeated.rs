@@ -25,6 +25,7 @@ pub struct Repeated<'a, K>(pub(super) List<'a, Of<K>>);
 impl<'a, K: Kind> Repeated<'a, K> {
     /// The elements in order. Methods that consume the iterator, such as `fold`, `sum` and
     /// `for_each`, decode many numbers with SIMD.
+    #[inline(always)]
     pub fn iter(&self) -> RepeatedIter<'a, K> {
         RepeatedIter(self.0.elements())
     }
@@ -86,6 +87,7 @@ impl<'a, K: Kind> IntoIterator for Repeated<'a, K> {
     type Item = K::Value<'a>;
     type IntoIter = RepeatedIter<'a, K>;
 
+    #[inline(always)]
     fn into_iter(self) -> RepeatedIter<'a, K> {
         self.iter()
     }
@@ -95,6 +97,7 @@ impl<'a, K: Kind> IntoIterator for &Repeated<'a, K> {
     type Item = K::Value<'a>;
     type IntoIter = RepeatedIter<'a, K>;
 
+    #[inline(always)]
     fn into_iter(self) -> RepeatedIter<'a, K> {
         self.iter()
     }

@@ -22,11 +22,13 @@ impl<'a, M: Message> Indexed<'a, M> {
     }
 
     /// The elements of a repeated field.
+    #[inline(always)]
     pub fn repeated<const NUMBER: u32, K: Kind>(&self) -> Repeated<'a, K> {
         Repeated(self.list::<NUMBER, K>())
     }
 
     /// The entries of a map.
+    #[inline(always)]
     pub fn map<const NUMBER: u32, K: MapKey, V: Kind>(&self) -> Map<'a, K, V> {
         Map(self.entries::<NUMBER, Entry<K, V>, K, V>())
     }

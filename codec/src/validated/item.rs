@@ -36,18 +36,21 @@ impl<K> Clone for Of<K> {
 impl<K> Copy for Of<K> {}
 
 impl<K: Typed> FieldType for Of<K> {
+    #[inline]
     fn ty(self) -> Type {
         K::PROTO_TYPE
     }
 }
 
 impl FieldType for Type {
+    #[inline]
     fn ty(self) -> Type {
         self
     }
 }
 
 impl FieldType for &Field {
+    #[inline]
     fn ty(self) -> Type {
         self.ty
     }

@@ -73,6 +73,7 @@ impl<'a, K: FieldType, V: FieldType> Map<'a, K, V> {
     /// # Safety
     ///
     /// The elements must be messages with just the singular fields 1 and 2, of these types.
+    #[inline]
     pub(super) const unsafe fn new(entries: List<'a, &'static Field>, key: K, value: V) -> Self {
         Self { entries, key, value }
     }
@@ -82,11 +83,13 @@ impl<'a, K: FieldType, V: FieldType> Map<'a, K, V> {
         (self.key, self.value)
     }
 
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.entries.is_absent()
     }
 
     /// The value of the last entry under `key`.
+    #[inline]
     pub fn get(self, key: Key<'_>) -> Option<Item<'a, V>> {
         self.in_wire_order()
             .filter(|pair| self.key(pair) == key)
@@ -94,6 +97,7 @@ impl<'a, K: FieldType, V: FieldType> Map<'a, K, V> {
             .map(|pair| self.items(pair).1)
     }
 
+    #[inline]
     pub fn entries(self) -> Entries<'a, K, V> {
         Entries { map: self, order: if self.is_empty() { Order::Done } else { Order::Unread } }
     }
@@ -127,10 +131,12 @@ impl<'a, K: FieldType, V: FieldType> Map<'a, K, V> {
         Pair { rank: Key::of_record(self.key.ty(), buf, key.0, key.span()).rank, key, value, entry }
     }
 
+    #[inline]
     fn key(self, pair: &Pair) -> Key<'a> {
         Key { rank: pair.rank, text: self.items(*pair).0.bytes() }
     }
 
+    #[inline]
     fn items(self, pair: Pair) -> (Item<'a, K>, Item<'a, V>) {
         // The entry anchors a value that is split.
         let parent =
@@ -182,6 +188,7 @@ enum Order<'a> {
 
 impl<'a, K: FieldType, V: FieldType> Entries<'a, K, V> {
     /// Whether the map has no entry at all.
+    #[inline]
     pub fn is_absent(&self) -> bool {
         self.map.is_empty()
     }

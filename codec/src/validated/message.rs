@@ -23,6 +23,7 @@ impl<'a> Validated<'a> {
     /// # Safety
     ///
     /// Each part of `source` must have been validated by `table`.
+    #[inline]
     pub(super) const unsafe fn new(source: Source<'a>, table: LazyTable, is_shallow: bool) -> Self {
         Self { source, table, is_shallow }
     }
@@ -43,6 +44,7 @@ impl<'a> Validated<'a> {
     }
 
     /// The empty message, which is valid as every type.
+    #[inline]
     pub(crate) const fn empty(table: LazyTable) -> Self {
         Self { source: Source::whole(&[]), table, is_shallow: true }
     }
@@ -63,6 +65,7 @@ impl<'a> Validated<'a> {
 
     /// Whether at most `depth` levels open below the message.
     #[cfg(feature = "alloc")]
+    #[inline]
     pub(crate) fn nests_within(&self, depth: usize) -> bool {
         let (buf, table, mut fits) = (self.source.buf, self.table, true);
         if !(self.is_shallow && depth >= SHALLOW) {
@@ -87,6 +90,7 @@ impl<'a> Validated<'a> {
     }
 
     /// Indexes the message on the stack, and lends the result to `visit`.
+    #[inline]
     pub(crate) fn with_index<R>(&self, visit: impl FnOnce(Index<'_, 'a>) -> R) -> R {
         let (mut visit, mut result) = (Some(visit), None);
         self.lend_index(&mut |index| result = visit.take().map(|visit| visit(index)));
@@ -121,6 +125,7 @@ impl<'a> Validated<'a> {
 
 impl<'a> Item<'a, &'static Field> {
     /// The value, if it is a message.
+    #[inline]
     pub(crate) fn message(self) -> Option<Validated<'a>> {
         let (source, field) = self.child();
         // An item of a field that has a child is absent, or was validated by that child's table.
@@ -150,6 +155,7 @@ impl<'s, 'a> Index<'s, 'a> {
     }
 
     /// The fields that occurred and were not replaced, by ascending number.
+    #[inline]
     pub fn present(self) -> impl Iterator<Item = &'static Field> + use<'s, 'a> {
         let (fields, mut index) = (self.fields, 0);
         core::iter::from_fn(
@@ -173,6 +179,7 @@ impl<'s, 'a> Index<'s, 'a> {
     }
 
     /// Whether a field of this message occurred, and no other member of its oneof replaced it.
+    #[inline]
     pub fn is_present(self, field: &Field) -> bool {
         self.cases.get(usize::from(field.oneof_index)) == Some(&field.case)
     }

@@ -53,6 +53,7 @@ impl Slot {
     }
 
     /// Notes one more payload of a message or of packed numbers.
+    #[inline]
     pub(super) const fn join(self, payload: Span) -> Self {
         match self {
             Self::ABSENT => Self::of(payload),
@@ -61,6 +62,7 @@ impl Slot {
     }
 
     /// Notes one more record of repeated strings, bytes or messages.
+    #[inline]
     pub(super) const fn append(self, field: &Field, record: &Record) -> Self {
         let (span, end) = (self.span(), record.payload.end);
         match self {
@@ -74,6 +76,7 @@ impl Slot {
     }
 
     /// Notes an occurrence that ends at `end` and has to be searched for.
+    #[inline]
     pub(super) const fn scatter(self, end: usize) -> Self {
         Self(Self::of(Span::new(self.span().start, end)).0 | Self::SCATTERED)
     }
@@ -113,14 +116,17 @@ impl<const N: usize> Storage for Slots<N> {
     const LEN: usize = N;
     const EMPTY: Self = Self { values: [Slot::ABSENT; N], cases: [0; N], is_shallow: 0 };
 
+    #[inline]
     fn parts(&self) -> (&[Slot], &[u8], bool) {
         (&self.values, &self.cases, self.is_shallow != 0)
     }
 
+    #[inline]
     fn as_mut(&mut self) -> SlotsMut<'_> {
         SlotsMut { values: &mut self.values, cases: &mut self.cases, has_unknown: false }
     }
 
+    #[inline]
     fn set_shallow(&mut self) {
         self.is_shallow = 1;
     }
@@ -139,6 +145,7 @@ pub struct SlotsMut<'s> {
 impl SlotsMut<'_> {
     /// The same slots, in a form that shows the optimizer that both slices have one length, and
     /// the flag apart, so that it takes no register.
+    #[inline]
     pub(super) fn split(&mut self) -> (SlotsMut<'_>, &mut bool) {
         let len = self.values.len().min(self.cases.len());
         let (values, cases) = (&mut self.values[..len], &mut self.cases[..len]);
@@ -147,6 +154,7 @@ impl SlotsMut<'_> {
 
     /// The slot of `field`, as a further occurrence should see it: absent, if another member of its
     /// oneof has occurred since.
+    #[inline]
     pub(super) fn live(&self, field: &Field) -> Slot {
         let case = self.cases.get(usize::from(field.oneof_index));
         match self.values.get(usize::from(field.index)) {
@@ -170,6 +178,7 @@ impl SlotsMut<'_> {
     }
 
     /// [`Self::store`] for a varint in no oneof. Says whether there is a slot at `index`.
+    #[inline]
     pub(super) fn store_flag(&mut self, index: usize, bits: u64) -> bool {
         let place = self.values.get_mut(index).zip(self.cases.get_mut(index));
         place.map(|(value, case)| (*value, *case) = (Slot(bits), 1)).is_some()

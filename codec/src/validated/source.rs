@@ -17,6 +17,7 @@ pub(crate) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
+    #[inline]
     pub(super) const fn whole(buf: &'a [u8]) -> Self {
         Self { buf, slot: Slot::of(Span::new(0, buf.len())), anchor: 0 }
     }
@@ -38,11 +39,13 @@ impl<'a> Source<'a> {
     }
 
     /// Where the message lies, unless it is split.
+    #[inline]
     pub fn span(self) -> Option<Span> {
         (!self.slot.is_scattered()).then(|| self.slot.span())
     }
 
     /// The message's bytes, unless it is split.
+    #[inline]
     pub fn as_bytes(self) -> Option<&'a [u8]> {
         Some(self.span()?.of(self.buf))
     }
@@ -56,6 +59,7 @@ impl<'a> Source<'a> {
         }
     }
 
+    #[inline]
     pub fn records(self) -> Records<'a> {
         Records {
             part: Cursor::new(self.buf, self.span().unwrap_or_default()),
@@ -174,6 +178,7 @@ impl<'a> Records<'a> {
 impl Iterator for Records<'_> {
     type Item = Record;
 
+    #[inline]
     fn next(&mut self) -> Option<Record> {
         while self.part.is_done() {
             self.part = Cursor::new(self.buf(), self.later_parts.as_mut()?.next()?);

@@ -99,21 +99,25 @@ impl Field {
         self.scan_tag >> 3
     }
 
+    #[inline]
     pub(crate) const fn tag_width(&self) -> usize {
         varint::width(self.scan_tag as u64)
     }
 
     /// The tag of a record that holds one value.
+    #[inline]
     pub(crate) const fn value_tag(&self) -> u32 {
         self.ty.wire_type().tag(self.number())
     }
 
     /// Whether a record with this tag belongs to the field, rather than being unknown.
+    #[inline]
     pub(crate) const fn accepts(&self, tag: u32) -> bool {
         tag == self.scan_tag || tag == self.value_tag()
     }
 
     /// The table of the message that the field holds, or of its map's entries.
+    #[inline]
     pub(crate) fn child_table(&self) -> &'static Table {
         self.child.map_or(&Table::EMPTY, |child| (child.table)())
     }
@@ -151,16 +155,19 @@ impl Table {
 
     /// The index of the field with this number, if that is a varint in no oneof. Otherwise `None`, or
     /// an index that no field has.
+    #[inline]
     pub(super) fn flag_index(&self, number: u32) -> Option<usize> {
         self.by_number.get(number as usize).map(|&index| index.into())
     }
 
     /// The field that a record with this tag belongs to.
+    #[inline]
     pub fn find(&self, tag: u32) -> Option<&'static Field> {
         self.near(tag >> 3).filter(|field| field.accepts(tag))
     }
 
     /// The field with this number. If there is none, it may give another.
+    #[inline]
     pub fn near(&self, number: u32) -> Option<&'static Field> {
         match self.by_number.get(number as usize) {
             Some(&index) => self.fields.get(usize::from(index & !NOT_FLAG)),

@@ -22,6 +22,7 @@ use crate::wire::{Cursor, MAX_LEN};
 
 /// The field of `M` with this number, which must be declared with the type `K`, and be singular or
 /// not as `SINGULAR` says. Every accessor and setter comes through here.
+#[inline(always)]
 pub(crate) fn field_of<M: Schema, const NUMBER: u32, K: Typed, const SINGULAR: bool>()
 -> &'static Field {
     let own = const {
@@ -201,6 +202,7 @@ impl<'a, M: Schema + Layout> Indexed<'a, M> {
     }
 
     /// The value of a singular field, or its default.
+    #[inline(always)]
     pub(crate) fn item<const NUMBER: u32, K: Typed>(&self) -> Item<'a, Of<K>> {
         let field = field_of::<M, NUMBER, K, true>();
         // SAFETY: `field_of` checks that the table has the field as a singular `K`, and this is its slot.
@@ -208,11 +210,13 @@ impl<'a, M: Schema + Layout> Indexed<'a, M> {
     }
 
     /// Whether a field with presence is set.
+    #[inline(always)]
     pub(crate) fn has<const NUMBER: u32>(&self) -> bool {
         let field = const { field::<M>(NUMBER) };
         self.slots.parts().1[usize::from(field.oneof_index)] == field.case
     }
 
+    #[inline(always)]
     pub(crate) fn list<const NUMBER: u32, K: Typed>(&self) -> List<'a, Of<K>> {
         let field = field_of::<M, NUMBER, K, false>();
         // SAFETY: `field_of` checks that the table has the field as a repeated `K`, and this is its slot.
@@ -220,6 +224,7 @@ impl<'a, M: Schema + Layout> Indexed<'a, M> {
     }
 
     /// A map whose entries are the message `E`.
+    #[inline(always)]
     pub(crate) fn entries<const NUMBER: u32, E: Schema, K: Typed, V: Typed>(
         &self,
     ) -> Map<'a, Of<K>, Of<V>> {
@@ -229,6 +234,7 @@ impl<'a, M: Schema + Layout> Indexed<'a, M> {
         unsafe { Map::new(self.list::<NUMBER, E>().erase(), Of(PhantomData), Of(PhantomData)) }
     }
 
+    #[inline(always)]
     fn slot(&self, field: &Field) -> Slot {
         self.slots.parts().0[usize::from(field.index)]
     }

@@ -43,6 +43,7 @@ impl<'a> Cursor<'a, false> {
     ///
     /// The span must lie in `buf`, and be records that a checking cursor accepts, or else start at
     /// or after its end.
+    #[inline]
     pub const unsafe fn trusted(buf: &'a [u8], span: Span) -> Self {
         Self { buf, pos: span.start, end: span.end }
     }
@@ -82,6 +83,7 @@ impl<'a, const CHECK: bool> Cursor<'a, CHECK> {
     }
 
     /// Ends the reading in an error.
+    #[inline]
     pub const fn fail<T>(&mut self) -> Option<T> {
         cold_path();
         self.pos = varint::MALFORMED;
@@ -350,6 +352,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// A cursor on all of `buf`, or on as much as a message can have.
+    #[inline]
     pub fn whole(buf: &'a [u8]) -> Self {
         Self { buf, pos: 0, end: buf.len().min(MAX_LEN) }
     }
@@ -404,6 +407,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Reads a value that has no tag, as in a packed field, and gives it with its payload.
+    #[inline]
     pub fn try_value(&mut self, wire_type: WireType) -> Result<(u64, Span), Error> {
         let start = self.pos;
         let value = self.value(wire_type, Need::Value).filter(|_| self.pos <= self.end);

@@ -21,6 +21,7 @@ pub(crate) enum WireType {
 }
 
 impl WireType {
+    #[inline]
     pub const fn of(tag: u32) -> Option<Self> {
         Some(match tag & 7 {
             0 => Self::Varint,
@@ -63,12 +64,14 @@ impl Span {
         self.end - self.start
     }
 
+    #[inline]
     pub fn of(self, buf: &[u8]) -> &[u8] {
         buf.get(self.start..self.end).unwrap_or_default()
     }
 
     /// Where `part` lies in `buf`, if it is borrowed from it.
     #[cfg(feature = "alloc")]
+    #[inline]
     pub fn locate(part: &[u8], buf: &[u8]) -> Option<Self> {
         buf.subslice_range(part).map(|range| Self::new(range.start, range.end))
     }

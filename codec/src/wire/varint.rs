@@ -42,6 +42,7 @@ pub(crate) fn read_wide(buf: &[u8], pos: usize) -> (u64, usize) {
 }
 
 /// Whether the varint from `start` to `end` has no shorter encoding.
+#[inline]
 pub(crate) fn is_shortest(buf: &[u8], start: usize, end: usize) -> bool {
     match (end - start, buf.get(end - 1)) {
         (1, _) => true,
@@ -75,6 +76,7 @@ fn read_rare(buf: &[u8], pos: usize) -> (u64, usize) {
 }
 
 /// The value of a varint of two bytes.
+#[inline]
 pub(crate) const fn from_pair(bytes: [u8; 2]) -> u16 {
     u16::from_le_bytes(bytes) & 0x7f | (bytes[1] as u16) << 7
 }
@@ -85,6 +87,7 @@ pub(crate) const fn to_pair(value: u16) -> [u8; 2] {
 }
 
 /// The eight bytes at `pos`, if the buffer has them.
+#[inline]
 pub(crate) fn word_at(buf: &[u8], pos: usize) -> Option<u64> {
     buf.get(pos..pos.wrapping_add(8))?.first_chunk().copied().map(u64::from_le_bytes)
 }
@@ -97,6 +100,7 @@ const fn compact(word: u64) -> u64 {
 }
 
 /// The number of bytes in the shortest encoding of `value`.
+#[inline]
 pub(crate) const fn width(value: u64) -> usize {
     // Up to 64 bits, multiplying by 9/64 rounds as dividing by seven does, and is cheaper.
     (value.bit_width() as usize * 9 + 64) / 64

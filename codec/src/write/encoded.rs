@@ -148,7 +148,6 @@ impl<'a, M> Encoded<'a, M> {
         }
     }
 
-    #[inline]
     fn bytes(&self, chunk: Chunk) -> &[u8] {
         self.writer().store.bytes(chunk, self.source)
     }

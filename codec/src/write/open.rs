@@ -33,6 +33,7 @@ impl Packed {
         })
     }
 
+    #[inline]
     pub const fn get(self) -> State {
         match self.0 {
             last @ ..Self::NUMBERS => State::Streaming { last },
@@ -42,10 +43,12 @@ impl Packed {
     }
 
     /// Whether a record of `field` can be appended, and the fields still be in order.
+    #[inline]
     pub fn can_append(self, field: &Field) -> bool {
         self <= Self::of(State::Streaming { last: field.number() })
     }
 
+    #[inline]
     pub const fn draft(self) -> Option<usize> {
         if let State::Draft(index) = self.get() { Some(index) } else { None }
     }
@@ -78,21 +81,25 @@ impl Open {
         self.state
     }
 
+    #[inline]
     pub fn frames(&self) -> &[Frame] {
         &self.frames
     }
 
     /// Whether nothing of `field`, of its oneof, or of any later field has been streamed.
+    #[inline]
     pub fn is_before(&self, field: &Field) -> bool {
         self.state < Packed::of(State::Streaming { last: field.oneof_number })
     }
 
     /// Whether the last record that was streamed is of `field`.
+    #[inline]
     pub fn is_at(&self, field: &Field) -> bool {
         self.state == Packed::of(State::Streaming { last: field.number() })
     }
 
     /// Notes that a record of this field has been streamed.
+    #[inline]
     pub const fn streamed(&mut self, number: u32) {
         debug_assert!(matches!(self.state.get(), State::Streaming { last } if last <= number));
         self.state = Packed::of(State::Streaming { last: number });
@@ -114,23 +121,27 @@ impl Open {
     }
 
     /// Leaves only the outermost message open, and empty.
+    #[inline]
     pub fn reset(&mut self) {
         self.frames.clear();
         self.restart();
     }
 
     /// Opens an empty message within the innermost.
+    #[inline(always)]
     pub fn push(&mut self, field: &'static Field, start: usize, rank: u64) {
         let (start, parent) = (NonZero::new(start), core::mem::take(&mut self.state));
         self.frames.push(Frame { field, start, rank, parent });
     }
 
     /// Closes the innermost message, and goes back to the one around it.
+    #[inline]
     pub fn pop(&mut self) -> Option<Frame> {
         self.frames.pop().inspect(|frame| self.state = frame.parent)
     }
 
     /// Closes the messages from `depth` on, which have been streamed into a field of the one around them.
+    #[inline]
     pub fn pop_streamed(&mut self, depth: usize, number: u32) {
         self.frames.truncate(depth);
         self.state = Packed::of(State::Streaming { last: number });

@@ -105,6 +105,7 @@ impl Searched {
     }
 }
 
+#[inline]
 fn scalar<'a>(field: &Field, item: Item<'a, &'static Field>) -> Put<'a> {
     if field.ty.is_number() {
         Put::Bits(field.ty.normalize(item.bits()))

@@ -149,6 +149,7 @@ fn has_member(buf: &[u8], records: Span, table: &Table, field: &Field) -> bool {
     fields.any(|other| other.oneof_index == field.oneof_index)
 }
 
+#[inline]
 const fn is_normal(ty: Type, bits: u64) -> bool {
     bits < 0x80 && (bits < 2 || !matches!(ty, Type::Bool)) || ty.normalize(bits) == bits
 }

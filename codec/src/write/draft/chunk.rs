@@ -51,6 +51,7 @@ impl Chunk {
     }
 
     /// Grows by `next`, if that follows directly.
+    #[inline]
     pub fn absorb(&mut self, next: Self) -> bool {
         let follows = self.end == next.start;
         if follows {
@@ -71,6 +72,7 @@ pub struct Store {
 }
 
 impl Store {
+    #[inline]
     pub fn clear(&mut self) {
         self.arena.truncate(0);
         self.last_reference = 0;
@@ -95,6 +97,7 @@ impl Store {
     }
 
     /// A chunk for bytes that lie in the source and are too many to copy.
+    #[inline]
     pub fn borrow(&mut self, bytes: &[u8], source: &[u8]) -> Option<Chunk> {
         let span = Span::locate(bytes, source).filter(|span| span.len() >= LARGE)?;
         self.last_reference = self.arena.len();
@@ -140,6 +143,7 @@ impl<'s> Buffers<'s> {
     }
 
     /// The records in a chunk, with offsets from its start.
+    #[inline]
     pub fn records(self, chunk: Chunk) -> Cursor<'s> {
         Cursor::whole(self.of(chunk))
     }

@@ -128,6 +128,7 @@ impl Emitter<'_> {
         self.len = self.len.saturating_add(self.arena.len() - start);
     }
 
+    #[inline]
     fn push(&mut self, chunk: Chunk) {
         self.len = self.len.saturating_add(chunk.len());
         if chunk.len() > 0 && !self.chunks.last_mut().is_some_and(|last| last.absorb(chunk)) {

@@ -48,6 +48,7 @@ impl Default for Draft {
 }
 
 impl Draft {
+    #[inline]
     pub fn reset(&mut self, table: &'static Table) {
         // Only what the last use touched needs clearing, which is little of a wide message.
         let patched = self.patches.iter().map(|patch| patch.field);
@@ -110,6 +111,7 @@ impl Draft {
     }
 
     /// As [`Self::read`], for a caller that changes the patch.
+    #[inline]
     pub fn change(&mut self, field: &'static Field, buffers: Buffers<'_>) -> &mut Patch {
         self.is_changed = true;
         let patch = self.read(field, buffers);
@@ -118,26 +120,31 @@ impl Draft {
     }
 
     /// The occurrences of a field that has been read.
+    #[inline]
     pub fn occurrences(&mut self, field: &Field) -> &mut Vec<Occurrence> {
         &mut self.patch_of(field).occurrences
     }
 
     /// Notes a change within an occurrence of a field that has been read.
+    #[inline]
     pub fn mark_changed(&mut self, field: &Field) {
         (self.patch_of(field).is_changed, self.is_changed) = (true, true);
     }
 
+    #[inline]
     fn patch_of(&mut self, field: &Field) -> &mut Patch {
         &mut self.patches[usize::from(self.fields[usize::from(field.oneof_index)].patch) - 1]
     }
 
     /// The patch that stands for a field's runs, if there is one.
+    #[inline]
     pub fn changed(&self, field: &Field) -> Option<&Patch> {
         let index = self.fields[usize::from(field.oneof_index)].patch.checked_sub(1)?;
         Some(&self.patches[usize::from(index)]).filter(|patch| patch.is_changed)
     }
 
     /// Empties a field and the rest of its oneof, and then gives it the occurrence, if there is one.
+    #[inline]
     pub fn replace(&mut self, field: &'static Field, occurrence: Option<Occurrence>) {
         let (index, has_unread_runs) = self.patch_index(field);
         let patch = &mut self.patches[index];

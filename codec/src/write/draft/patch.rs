@@ -106,6 +106,7 @@ impl Patch {
         }
     }
 
+    #[inline]
     pub fn add(&mut self, field: &'static Field, mut occurrence: Occurrence, buffers: Buffers<'_>) {
         if self.field.index != field.index {
             self.select(field);

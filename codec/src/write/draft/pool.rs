@@ -32,14 +32,12 @@ impl<T: Default> Pool<T> {
 impl<T> core::ops::Deref for Pool<T> {
     type Target = [T];
 
-    #[inline]
     fn deref(&self) -> &[T] {
         &self.elements[..self.len]
     }
 }
 
 impl<T> core::ops::DerefMut for Pool<T> {
-    #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.elements[..self.len]
     }

@@ -36,6 +36,7 @@ impl Drop for Editor<'_> {
 // A message has hundreds of setters, so each inlines only the commonest case, and calls the rest.
 impl<'w> Editor<'w> {
     /// A handle on the same message that closes nothing.
+    #[inline(always)]
     pub(crate) fn reborrow(&mut self) -> Editor<'_> {
         Editor { writer: self.writer, source: self.source, opened: 0 }
     }
@@ -52,6 +53,7 @@ impl<'w> Editor<'w> {
         (0..self.opened).for_each(|_| self.writer.close(self.source));
     }
 
+    #[inline(always)]
     pub(super) fn end(&self) -> usize {
         self.writer.store.arena.len()
     }
@@ -255,6 +257,7 @@ impl<'w> Editor<'w> {
         self.having_opened(1)
     }
 
+    #[inline(always)]
     pub(super) fn having_opened(mut self, opened: usize) -> Self {
         self.opened = opened;
         self

@@ -16,6 +16,7 @@ pub enum Put<'v> {
 }
 
 impl<'v> Put<'v> {
+    #[inline]
     pub(super) fn is_default(self) -> bool {
         match self {
             Self::Bits(bits) => bits == 0,
@@ -24,6 +25,7 @@ impl<'v> Put<'v> {
         }
     }
 
+    #[inline]
     pub(super) fn as_bytes(self) -> &'v [u8] {
         match self {
             Self::Bytes(bytes) => bytes,

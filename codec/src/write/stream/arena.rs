@@ -23,7 +23,7 @@ impl Arena {
     }
 
     /// The room for `N` more bytes, if there is that much.
-    #[inline]
+    #[inline(always)]
     fn room<const N: usize>(&mut self) -> Option<&mut [u8; N]> {
         // No `Vec` is longer, and saying so spares the sum a test for overflow.
         let start = self.len & (usize::MAX >> 1);
@@ -31,7 +31,7 @@ impl Arena {
     }
 
     /// Appends as many bytes as `fill` says that it has written, if there is room for `N`.
-    #[inline]
+    #[inline(always)]
     pub fn try_fill<const N: usize>(
         &mut self,
         fill: impl FnOnce(&mut [u8; N]) -> usize,
@@ -42,7 +42,7 @@ impl Arena {
     }
 
     /// As [`Self::try_fill`], making room if need be.
-    #[inline]
+    #[inline(always)]
     pub fn fill<const N: usize>(&mut self, fill: impl FnOnce(&mut [u8; N]) -> usize) {
         let start = self.len;
         self.len = start + fill(if let Some(room) = self.room() { room } else { self.grown() });
@@ -50,7 +50,7 @@ impl Arena {
 
     /// Appends what `head` writes and then `len` more bytes, if there is room. Those are the caller's
     /// to fill.
-    #[inline]
+    #[inline(always)]
     pub fn try_extend<const N: usize>(
         &mut self,
         head: impl FnOnce(&mut [u8; N]) -> usize,
@@ -102,7 +102,7 @@ impl Arena {
     }
 
     /// Appends values of a fixed width.
-    #[inline]
+    #[inline(always)]
     pub fn put_arrays<const N: usize>(&mut self, mut values: impl Iterator<Item = [u8; N]>) {
         let mut count = 0;
         for (room, value) in

@@ -42,7 +42,7 @@ pub struct Tag(u64);
 impl Tag {
     const WIDTH_SHIFT: u32 = 61;
 
-    #[inline]
+    #[inline(always)]
     pub fn new(tag: u32) -> Self {
         let (encoded, width) = match u64::from(tag) {
             tag @ ..0x80 => (tag, 1),
@@ -56,13 +56,13 @@ impl Tag {
     }
 
     /// The tag of a record that holds one value of `field`.
-    #[inline]
+    #[inline(always)]
     pub fn of_value(field: &Field) -> Self {
         Self::new(field.value_tag())
     }
 
     /// The tag of a record of `field` that has a length.
-    #[inline]
+    #[inline(always)]
     pub fn delimited(field: &Field) -> Self {
         Self::new(WireType::Delimited.tag(field.number()))
     }
@@ -79,7 +79,7 @@ impl Tag {
     }
 
     /// Writes the tag and then a zero, and gives the offset of that.
-    #[inline]
+    #[inline(always)]
     pub(super) fn write(self, room: &mut [u8]) -> usize {
         room[..8].copy_from_slice(&self.0.to_le_bytes());
         self.width()
@@ -89,7 +89,7 @@ impl Tag {
 /// The room that a tag and the number or the length after it may need.
 const HEAD: usize = room_for(2);
 
-#[inline]
+#[inline(always)]
 fn write_head(room: &mut [u8; HEAD], tag: Tag, bits: u64) -> usize {
     /// By wire type. The tags of a group have nothing after them.
     const FIXED_WIDTHS: [u8; 8] = [0, 8, 0, 0, 0, 4, 0, 0];
@@ -108,13 +108,13 @@ pub fn put_head(out: &mut Arena, tag: Tag, bits: u64) {
 }
 
 /// [`put_head`], if there is room.
-#[inline]
+#[inline(always)]
 pub fn try_put_head(out: &mut Arena, tag: Tag, bits: u64) -> Option<()> {
     out.try_fill(|room| write_head(room, tag, bits))
 }
 
 /// [`try_put_head`] in one store, if [`Tag::is_short_with`] the bits.
-#[inline]
+#[inline(always)]
 pub fn try_put_short(out: &mut Arena, tag: Tag, bits: u64) -> Option<()> {
     out.try_fill(|room| {
         *room = (tag.0 as u32 | (bits as u32) << (8 * tag.width())).to_le_bytes();
@@ -123,13 +123,13 @@ pub fn try_put_short(out: &mut Arena, tag: Tag, bits: u64) -> Option<()> {
 }
 
 /// Appends a tag and a length of zero, which [`set_length`] replaces.
-#[inline]
+#[inline(always)]
 pub fn put_opening(out: &mut Arena, tag: Tag) {
     out.fill::<8>(|room| tag.write(room) + 1);
 }
 
 /// Appends a record of bytes.
-#[inline]
+#[inline(always)]
 pub fn put_bytes(out: &mut Arena, tag: Tag, bytes: &[u8]) {
     match try_put_payload(out, tag, bytes.len()) {
         Some(payload) => payload.copy_from_slice(bytes),
@@ -141,7 +141,7 @@ pub fn put_bytes(out: &mut Arena, tag: Tag, bytes: &[u8]) {
 }
 
 /// Appends a record whose payload the caller fills, if that is short and there is room.
-#[inline]
+#[inline(always)]
 pub fn try_put_payload(out: &mut Arena, tag: Tag, len: usize) -> Option<&mut [u8]> {
     let head = |room: &mut [u8; 8]| {
         let length = tag.write(room);
@@ -153,7 +153,7 @@ pub fn try_put_payload(out: &mut Arena, tag: Tag, len: usize) -> Option<&mut [u8
 
 /// Makes the bytes from `at` to `payload` the length of all that follows them, moving that if the
 /// length needs more or fewer.
-#[inline]
+#[inline(always)]
 pub fn set_length(out: &mut Arena, at: usize, payload: usize) {
     let len = out.len() - payload;
     if len < 0x80 && payload == at + 1 {

@@ -120,10 +120,10 @@ mod results {
             known.drop_unknown().unwrap();
             assert_eq!(deep.diff(&known).unwrap().len(), 1);
             for format in [Format::Text, Format::Json] {
-                std::assert_matches!(
+                assert!(matches!(
                     format.encode(deep.message().unwrap()),
                     Err(DocumentError::Unknown(_))
-                );
+                ));
                 let text = format.encode(known.message().unwrap()).unwrap();
                 let container =
                     Options::default().with_message_type(PjRtTopologyDescriptionProto::DESCRIPTOR);

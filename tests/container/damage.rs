@@ -1,7 +1,5 @@
 //! Files that are cut, changed or too large.
 
-use std::assert_matches;
-
 use xlawire::container::{
     self, CacheCompression, Container, ContainerError, Layer, Options, RecordCompression, Split,
     SplitError,
@@ -58,7 +56,7 @@ fn checksums_are_verified_and_nothing_may_follow_a_stream() {
         let mut changed = file.clone();
         *changed.last_mut().unwrap() ^= 1;
         for damaged in [changed, [&file[..], b"more"].concat()] {
-            assert_matches!(error_of(&damaged), ContainerError::Compression { .. });
+            assert!(matches!(error_of(&damaged), ContainerError::Compression { .. }));
         }
     }
 }

@@ -1,7 +1,5 @@
 //! The files that XLA and JAX wrote.
 
-use std::assert_matches;
-
 use xlawire::compile::{CompileOptionsProto, ExecutableAndOptionsProto};
 use xlawire::container::{
     self, CacheCompression, Container, ContainerError, Layer, Options, RecordCompression,
@@ -162,7 +160,7 @@ fn a_container_of_another_type_is_refused() {
     }
     let entry = Layer::CacheEntry { compression: CacheCompression::Zlib, compile_seconds: 0 };
     let file = container::wrap(&[entry], data(RIEGELI)).unwrap();
-    assert_matches!(crate::error_of(&file), ContainerError::WrongType { .. });
+    assert!(matches!(crate::error_of(&file), ContainerError::WrongType { .. }));
 }
 
 #[test]

@@ -1,5 +1,3 @@
-use std::assert_matches;
-
 use xlawire::data::{PrimitiveType, ShapeError, ShapeProto};
 use xlawire::tma::Status::{FailedPrecondition, InvalidArgument};
 use xlawire::tma::TmaError::*;
@@ -61,7 +59,7 @@ fn deriving_follows_the_layout_and_the_tile_strides() {
     );
     assert_eq!(derive(shape, &[16, 2, 3], &[1, 2, 1]).unwrap().view(), expected);
     assert_eq!(derive(shape, &[16], &[1; 3]), Err(Length { field: "tile", found: 1, expected: 3 }));
-    assert_matches!(derive(shape, &[16, i32::MAX, 1], &[1, 8, 1]), Err(OutOfRange { .. }));
+    assert!(matches!(derive(shape, &[16, i32::MAX, 1], &[1, 8, 1]), Err(OutOfRange { .. })));
     assert_eq!(derive("element_type: F32", &[], &[]), Err(Rank(0)));
     let not_an_array = ShapeError::NotAnArray(PrimitiveType::TOKEN);
     assert_eq!(derive("element_type: TOKEN", &[], &[]), Err(Shape(not_an_array)));
